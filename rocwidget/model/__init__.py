@@ -1,0 +1,1 @@
+"""Tables in, models out: designs, fits, comparison, selection and validation."""

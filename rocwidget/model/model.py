@@ -1,0 +1,340 @@
+"""A fitted logistic model."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import expit
+
+from .. import text
+from ..display import Displayed, Summary
+from ..stats.arrays import Mask
+from ..stats.calibration import Calibration
+from ..stats.curve import ROC
+from ..stats.decision import net_benefit
+from ..stats.logistic import Likelihood, fit_logistic, linear_predictor
+from ..stats.point import Point
+from ..stats.scores import Scores
+from ..stats.varoc import VAROC
+from ..table import Table
+from .cohort import Cohort
+from .design import Design, TooFewRows
+from .diagnosis import separating_terms
+from .equation import SinglePredictor, equation, level_rule
+from .evaluation import Evaluation, score_new_data
+from .resamples import ROUNDING, refitted_scores
+from .search import Recipe, Search
+from .terms import Term, in_model_order, title
+from .validation import Validation, read_groups, validate
+
+VAROC_SCALES = ("probability", "log-odds", "predictor")
+
+
+class Model(Displayed):
+    """A logistic regression with an intercept, from `fit`."""
+
+    def __init__(self, cohort: Cohort, terms: Sequence[Term], selection: Recipe | None = None) -> None:
+        self.cohort = cohort
+        self.terms = in_model_order(terms)
+        try:
+            self.design = Design(cohort.table, self.terms, cohort.rows)
+        except TooFewRows as error:
+            raise ValueError(f"{error} {cohort.losses}".strip()) from None
+        self.is_case = cohort.is_case
+        self.recipe = selection or Recipe(self.design)
+        self.fit = fit_logistic(Likelihood(self.design.matrix, self.is_case))
+        self._varocs: dict[str, VAROC] = {}
+
+    def with_terms(self, terms: Sequence[Term], selection: Recipe | None = None) -> "Model":
+        return Model(self.cohort, terms, selection)
+
+    def narrowed(self, kept: Mask) -> "Model":
+        """The same terms, refitted on some of the rows."""
+        cohort = self.cohort.narrowed(kept)
+        if self.search is None:
+            return Model(cohort, self.terms)
+        return Model(
+            cohort, self.terms, Recipe(Design(cohort.table, self.recipe.design.terms, cohort.rows), self.search)
+        )
+
+    @property
+    def search(self) -> Search | None:
+        return self.recipe.search
+
+    @property
+    def name(self) -> str:
+        return title(self.terms) + (" (stepwise)" if self.search else "")
+
+    @property
+    def n(self) -> int:
+        """The number of rows used."""
+        return self.cohort.rows.n
+
+    @property
+    def outcome(self) -> Hashable:
+        """The outcome's column."""
+        return self.cohort.classes.outcome
+
+    @property
+    def positive(self) -> Hashable:
+        """The outcome's value whose probability is modelled."""
+        return self.cohort.classes.positive
+
+    @property
+    def predictors(self) -> list[Hashable]:
+        """The columns, or a formula's terms."""
+        return [term.name for term in self.terms]
+
+    @property
+    def method(self) -> str:
+        """`"ml"`, or `"firth"` where the classes are separated."""
+        return "firth" if self.fit.separated else "ml"
+
+    @property
+    def deviance(self) -> float:
+        """-2 times the greatest log-likelihood; after separation, its limit."""
+        return self.fit.deviance
+
+    @property
+    def aic(self) -> float:
+        """The deviance plus twice the number of coefficients."""
+        return self.deviance + 2 * self.fit.rank
+
+    @property
+    def p_value(self) -> float:
+        """The likelihood-ratio test against the intercept alone."""
+        return self.roc.p_value
+
+    @property
+    def events_per_parameter(self) -> float:
+        """The size of the smaller class, per slope fitted or offered to a stepwise search."""
+        slopes = len(self.recipe.design.names) - 1 if self.search else self.fit.rank - 1
+        return min(self.fit.likelihood.class_sizes) / slopes if slopes else np.nan
+
+    @property
+    def aliased(self) -> list[str]:
+        """The coefficients left out because they are constant, or follow from earlier ones."""
+        constant = [str(term.name) for term, span in self.design.spans.items() if not span]
+        return [name for name, kept in zip(self.design.names, self.fit.kept, strict=True) if not kept] + constant
+
+    @cached_property
+    def _separation(self) -> tuple[list[Term], bool]:
+        likelihood = Likelihood(self.design.matrix, self.is_case)
+        return separating_terms(self.design, likelihood) if self.fit.separated else ([], False)
+
+    @property
+    def separated_by(self) -> list[Hashable]:
+        """The predictors that made Firth's fit necessary."""
+        return [term.name for term in self._separation[0]]
+
+    @cached_property
+    def single_predictor(self) -> SinglePredictor | None:
+        if len(self.terms) != 1 or self.terms[0].evaluated or self.design.levels(self.terms[0]) or self.fit.rank < 2:
+            return None
+        values = self.cohort.rows.pick(self.design.column(self.terms[0]).values)
+        return SinglePredictor(self.design, self.fit.coefficients, values)
+
+    @cached_property
+    def scores(self) -> Scores:
+        return Scores(
+            self.name,
+            self.cohort.classes,
+            self.cohort.rows,
+            self.is_case,
+            linear_predictor(self.fit.coefficients, self.design.matrix),
+            is_probability=True,
+            tolerance=0.0 if self.single_predictor else ROUNDING,
+        )
+
+    @property
+    def probability(self) -> pd.Series:
+        """Each used row's fitted probability of the positive class."""
+        return pd.Series(self.scores.shown, index=self.cohort.rows.labels, name="probability")
+
+    @cached_property
+    def roc(self) -> ROC:
+        """The apparent ROC curve, with cutoffs on the probability scale."""
+        return ROC(self.scores, self.fit.overall_p_value, selected=self.search is not None)
+
+    @property
+    def varoc(self) -> VAROC:
+        """The VAROC curve on the probability scale."""
+        return self.varoc_on("probability")
+
+    def varoc_on(self, scale: str) -> VAROC:
+        """The VAROC curve on the `"probability"` or `"log-odds"` scale, or a single `"predictor"`'s."""
+        text.require_choice("The VAROC scale", scale, VAROC_SCALES)
+        if scale not in self._varocs:
+            scores, label, single = self.scores, scale, self.single_predictor
+            if scale == "log-odds":
+                scores = replace(scores, is_probability=False)
+            elif scale == "predictor":
+                if single is None:
+                    raise ValueError(f"Only a model with one numeric predictor has its units, and {self.name} has not.")
+                scores = replace(scores, values=single.sign * single.values, sign=single.sign, is_probability=False)
+                label = f"units of {single.name}"
+            self._varocs[scale] = VAROC(scores, label, partial(refitted_scores, self.recipe, scores, scale))
+        return self._varocs[scale]
+
+    @cached_property
+    def _coefficients(self) -> pd.DataFrame:
+        contrasts = self.design.to_raw[self.fit.kept]
+        estimate = contrasts @ self.fit.coefficients
+        low, high, p_value = self.fit.inference(contrasts)
+        with np.errstate(over="ignore"):
+            odds = {"odds_ratio": np.exp(estimate), "ci_low": np.exp(low), "ci_high": np.exp(high)}
+        names = pd.Index(self.design.names, name="term")[self.fit.kept]
+        columns = {"estimate": estimate, "std_error": self.fit.std_errors(contrasts), **odds, "p_value": p_value}
+        return pd.DataFrame(columns, index=names)
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        """`estimate`, `std_error`, `odds_ratio` with its 95% `ci_low` and `ci_high`, and `p_value`."""
+        return self._coefficients.copy()
+
+    @cached_property
+    def results(self) -> Any:
+        """The same fit as a statsmodels result, for `summary()`, margins and diagnostics."""
+        if self.fit.separated:
+            raise ValueError(f"statsmodels cannot represent this fit. {self.notes[0]} Use .coefficients instead.")
+        from statsmodels.discrete.discrete_model import Logit
+
+        labels, estimates = self.cohort.rows.labels, self._coefficients["estimate"]
+        design = self.design.raw_rows(np.flatnonzero(self.fit.kept).tolist()).T
+        outcome = pd.Series(self.is_case.astype(float), index=labels, name=str(self.outcome))
+        model = Logit(outcome, pd.DataFrame(design, index=labels, columns=estimates.index), check_rank=False)
+        return model.fit(start_params=estimates.to_numpy(), disp=False)
+
+    def rule(self, point: Point | None = None) -> str:
+        """Who is called positive at `point` (by default Youden's), as text that reproduces its table.
+
+        With one predictor the rule is in its own terms; with several it includes the equation.
+        """
+        point = self._own(point)
+        return self.simple_rule(point) or f"{point.condition}, where {self.equation(point)}"
+
+    def simple_rule(self, point: Point) -> str | None:
+        if self.single_predictor and self.fit.coefficients[1]:
+            return self.single_predictor.rule(point)
+        return level_rule(self.design, self.fit.coefficients, point)
+
+    def equation(self, point: Point | None = None) -> str:
+        """The equation of the log-odds, with the digits needed to reproduce `point`."""
+        return equation(self.design, self.fit.coefficients, self.roc.ranking, self._own(point))
+
+    def _own(self, point: Point | None) -> Point:
+        if point is None:
+            return self.roc.best()
+        tp, fp, at = self.roc.ranking.tp, self.roc.ranking.fp, point.position
+        if at >= len(tp) or (tp[at], fp[at], self.n) != (point.tp, point.fp, point.n):
+            raise ValueError("The point belongs to another curve. Take it from this model's .roc.best() or .roc.at().")
+        return point
+
+    def predict(self, new: Any) -> pd.Series:
+        """The probability of the positive class for each row of a table; NaN where a predictor is missing."""
+        table = Table(new)
+        rows, matrix = self.design.apply(table)
+        probability = np.full(len(table), np.nan)
+        probability[rows.used] = expit(linear_predictor(self.fit.coefficients, matrix))
+        return pd.Series(probability, index=table.index, name="probability")
+
+    def evaluate(self, new: Any, point: Point | None = None) -> Evaluation:
+        """The frozen model and the cutoff of `point` (by default Youden's) on another table."""
+        point = self._own(point)
+        curve = ROC(score_new_data(Table(new), self.design, self.fit.coefficients, self.scores))
+        return Evaluation(curve, curve.at(point.cutoff, prevalence=point.stated_prevalence))
+
+    def validate(
+        self,
+        method: str = "cv",
+        *,
+        resamples: int | None = None,
+        seed: int | None = 0,
+        groups: Any = None,
+        point: Point | None = None,
+    ) -> Validation:
+        """Correct the apparent performance, by repeating the fit, any selection and the choice of cutoff.
+
+        Args:
+            method: `"cv"` for repeated stratified five-fold cross-validation, or `"bootstrap"` for
+                Harrell's optimism correction.
+            resamples: Repeats of the cross-validation (by default 20, fewer above 1,000 rows), or
+                bootstrap samples (by default 200).
+            seed: The same seed gives the same numbers.
+            groups: A column, by name or as values, whose equal rows stay together.
+            point: Its rule chooses the cutoff in each resample (by default Youden's). The cutoff of a
+                point from `at` stays fixed.
+        """
+        point = self._own(point)
+        start = None if self.fit.separated or self.search else self.fit.coefficients
+        subjects = None if groups is None else read_groups(self.cohort, groups)
+        return validate(self.recipe, self.scores, point, start, method, resamples, seed, subjects)
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        """The apparent calibration. Its slope and intercept are 1 and 0 by construction."""
+        return Calibration(self.scores)
+
+    def decision_curve(self, thresholds: ArrayLike | None = None, *, prevalence: float | None = None) -> pd.DataFrame:
+        """The apparent `net_benefit`, beside `treat_all` and `treat_none`, at each `threshold`."""
+        return net_benefit(self.scores, thresholds, prevalence)
+
+    def report(self, path: str | PathLike[str], point: Point | None = None, *, validation: Any = None) -> None:
+        """Write a report as .html, .docx or .pptx, at `point`, with any `validation` table."""
+        from ..export.report import report_model
+
+        report_model(self, path, self._own(point), validation)
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know about this fit."""
+        notes = []
+        if self.fit.separated:
+            names, together = text.listing(self.separated_by), self._separation[1]
+            verb = "separates" if len(self.separated_by) == 1 else "together separate" if together else "each separate"
+            notes.append(
+                f"Firth's penalised fit: {names} {verb} the classes, so no maximum-likelihood estimate exists."
+            )
+        if self.aliased:
+            notes.append(f"Left out as constant or aliased: {text.listing(self.aliased)}.")
+        for column in self.design.columns.values():
+            if variants := column.case_variants:
+                notes.append(
+                    f"Levels of {column.name} that differ only in case are kept apart: {text.listing(variants)}."
+                )
+        if self.search:
+            notes.append(f"Chosen by {self.search}: p-values and intervals are not adjusted for selection.")
+        return notes
+
+    def coefficient_summary(self) -> Summary:
+        rows = [
+            (
+                str(row.Index),
+                text.significant(row.estimate),
+                text.significant(row.std_error),
+                *(
+                    (text.odds_ratio(row.odds_ratio), text.span(row.ci_low, row.ci_high, text.odds_ratio))
+                    if i
+                    else ("", "")
+                ),
+                text.p_number(row.p_value),
+            )
+            for i, row in enumerate(self._coefficients.itertuples())
+        ]
+        references = [f"{term.name} = {levels[0]}" for term in self.terms if (levels := self.design.levels(term))]
+        notes = [f"Reference levels: {text.listing(references, most=len(references))}."] if references else []
+        header = ("Term", "Estimate", "SE", "Odds ratio", "95% CI", "p")
+        return Summary(f"Logistic model of {self.cohort.classes}", header, rows, [*notes, *self.notes])
+
+    def summary(self) -> Summary:
+        table = self.coefficient_summary()
+        fit = (
+            f"Apparent AUC {self.roc.auc_text()}; validate() corrects it. "
+            f"AIC {text.fixed(self.aic, 1)}, likelihood-ratio {text.p_phrase(self.p_value)}."
+        )
+        return replace(table, notes=[f"{self.cohort.census}. {self.cohort.losses}".strip(), fit, *table.notes])

@@ -1,0 +1,183 @@
+"""Performance corrected for having been measured on the rows that the model was fitted to."""
+
+import math
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import text
+from ..display import Displayed, Summary
+from ..stats.arrays import Floats, Ints, Mask
+from ..stats.calibration import squared_errors
+from ..stats.point import Point
+from ..stats.resampling import one_by_one, resample
+from ..stats.scores import Scores
+from ..table.spelling import tidy
+from .cohort import Cohort
+from .markers import align
+from .resamples import Measures, Resampler
+from .search import Recipe
+
+FOLDS = 5
+_MEASURE_NAMES = ("AUC", "Brier score", "Calibration slope", "Sensitivity", "Specificity")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Validation(Displayed):
+    """The result of `Model.validate`.
+
+    Attributes:
+        auc: The corrected AUC; `brier`, `calibration_slope`, `sensitivity` and `specificity` likewise.
+        apparent: The same five measures on the fitted rows.
+        cutoffs: The cutoff chosen in each refit.
+        n_separated: Refits that needed Firth's method.
+        n_lost_level: Refits whose rows lacked a level.
+        n_redrawn: Bootstrap samples drawn again because they held one class.
+    """
+
+    auc: float
+    brier: float
+    calibration_slope: float
+    sensitivity: float
+    specificity: float
+    apparent: Measures
+    cutoffs: Floats
+    n_separated: int
+    n_lost_level: int
+    n_redrawn: int
+    method: str
+    resamples: int
+    description: str
+
+    @property
+    def cutoff_spread(self) -> tuple[float, float]:
+        """The range of the middle 95% of the refits' cutoffs."""
+        low, high = np.quantile(self.cutoffs, [0.025, 0.975])
+        return float(low), float(high)
+
+    def table(self) -> pd.DataFrame:
+        """Each measure's `apparent` and `corrected` value, and the `optimism` between them."""
+        corrected = [getattr(self, name) for name in Measures._fields]
+        columns = {"apparent": self.apparent, "corrected": corrected, "optimism": np.subtract(self.apparent, corrected)}
+        return pd.DataFrame(columns, index=pd.Index(Measures._fields, name="measure"))
+
+    def summary(self) -> Summary:
+        spellers = [text.fixed] * 3 + [text.percent] * 2
+        rows = [
+            (label, spell(apparent), spell(getattr(self, name)))  # type: ignore[operator]
+            for label, spell, name, apparent in zip(
+                _MEASURE_NAMES, spellers, Measures._fields, self.apparent, strict=True
+            )
+        ]
+        notes = [f"By {self.description}."]
+        if np.ptp(self.cutoffs) > 1e-9:
+            notes.append(f"95% of the refits chose a cutoff within {text.span(*self.cutoff_spread, text.significant)}.")
+        troubles = {
+            "separated and used Firth's method": self.n_separated,
+            "lacked a level": self.n_lost_level,
+            "were drawn again for holding one class": self.n_redrawn,
+        }
+        if found := [f"{number:,} {what}" for what, number in troubles.items() if number]:
+            notes.append(f"Of {len(self.cutoffs):,} refits, {text.listing(found)}.")
+        corrected = "Cross-validated" if self.method == "cv" else "Optimism-corrected"
+        return Summary("Internal validation", ("Measure", "Apparent", corrected), rows, notes)
+
+
+class TooFewToValidate(ValueError):
+    pass
+
+
+def read_groups(cohort: Cohort, groups: Any) -> Ints:
+    """A code for each used row's group, from a column's name or its values."""
+    table = cohort.table
+    series = (
+        table.series(groups)
+        if isinstance(groups, Hashable) and not hasattr(groups, "__array__")
+        else align(groups, table.index, "groups")
+    )
+    codes, distinct = pd.factorize(series[cohort.rows.used])
+    tidied, _ = pd.factorize(pd.Series([*map(tidy, distinct), None], dtype=object))
+    codes = tidied[codes]
+    if missing := int(np.count_nonzero(codes < 0)):
+        raise ValueError(f"The groups are missing in {text.count(missing, 'row')} that the model uses.")
+    return codes
+
+
+def validate(
+    recipe: Recipe,
+    scores: Scores,
+    point: Point,
+    start: Floats | None,
+    method: str,
+    resamples: int | None,
+    seed: int | None,
+    groups: Ints | None,
+) -> Validation:
+    text.require_choice("method", method, ("cv", "bootstrap"))
+    n, is_case = scores.rows.n, scores.is_case
+    resampler = Resampler(recipe, is_case, point.rule or point.cutoff, start, groups)
+    strata = _strata(is_case, groups)
+    folds = min(FOLDS, len(strata[0]) + len(strata[1]), len(strata[1]) + len(strata[2]))
+    if folds < 2:
+        unit = "rows" if groups is None else "groups"
+        raise TooFewToValidate(f"Validation needs at least two {unit} with cases and two with controls.")
+    if method == "cv":
+        # The default depends on the rows alone, so that models on the same rows share their folds.
+        resamples = min(max(20_000 // n, 1), 20) if resamples is None else resamples
+        draw, size = partial(resampler.cross_validation, strata, folds), folds * recipe.design.matrix.size
+        design = f"stratified {folds}-fold cross-validation" + (
+            f", repeated {resamples} times" if resamples != 1 else ""
+        )
+    else:
+        resamples = 200 if resamples is None else resamples
+        draw, size = partial(resampler.bootstrap), recipe.design.matrix.size
+        design = f"Harrell's optimism bootstrap with {resamples} samples"
+    # A block's size must not depend on the model either, since the blocks carry the seeds.
+    results = resample(
+        partial(one_by_one, draw),
+        resamples,
+        seed=seed,
+        size=100 * n,
+        label="Validation",
+        threads=size > 5e4 and n > 8000,
+    )
+
+    has_slope = len(scores.ranking.scores) > 1
+    brier = float(squared_errors(scores.values, is_case).mean())
+    apparent = Measures(scores.ranking.auc, brier, 1.0 if has_slope else math.nan, point.sensitivity, point.specificity)
+    measures, counts, cutoffs = np.split(results, [5, 8], axis=1)
+    # A refit that selects no predictor has no slope.
+    means = np.ma.masked_invalid(measures).mean(axis=0).filled(math.nan)
+    corrected = Measures(*(means if method == "cv" else apparent - means).tolist())
+    if method == "bootstrap":
+        corrected = corrected._replace(
+            **{name: min(max(getattr(corrected, name), 0.0), 1.0) for name in ("auc", "sensitivity", "specificity")}
+        )
+    repeated = [
+        "the fit",
+        *([f"the {recipe.search}"] if recipe.search else []),
+        *(["the choice of cutoff"] if point.rule else []),
+    ]
+    together = "" if groups is None else ", with each group's rows kept together"
+    n_separated, n_lost_level, n_redrawn = counts.sum(axis=0).astype(int).tolist()
+    return Validation(
+        *corrected._replace(calibration_slope=corrected.calibration_slope if has_slope else math.nan),
+        apparent=apparent,
+        cutoffs=cutoffs.ravel(),
+        n_separated=n_separated,
+        n_lost_level=n_lost_level,
+        n_redrawn=n_redrawn,
+        method=method,
+        resamples=resamples,
+        description=f"{design}{together}, redoing {text.listing(repeated)} in each training set",
+    )
+
+
+def _strata(is_case: Mask, groups: Ints | None) -> list[Ints]:
+    """The subjects with only controls, with both classes, and with only cases."""
+    share = is_case if groups is None else np.bincount(groups, is_case) / np.bincount(groups)
+    return [np.flatnonzero(kind) for kind in (share == 0, (share > 0) & (share < 1), share == 1)]

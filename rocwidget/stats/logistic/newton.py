@@ -1,0 +1,79 @@
+"""Newton's method with step halving, for the plain and the penalised likelihood."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from .likelihood import Evaluation
+
+Objective = Callable[[Floats, Floats | None], Evaluation]
+
+# The deviance left to gain when we stop. The step that would gain it is still taken.
+TOLERANCE = 1e-11
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    coefficients: Floats
+    deviance: float
+    last_step: Floats
+    information: Floats
+
+
+def unit_diagonal(information: Floats) -> tuple[Floats, Floats]:
+    scale = 1 / np.sqrt(np.maximum(information.diagonal(), 1e-300))
+    return information * scale * scale[:, None], scale
+
+
+def inverse(information: Floats) -> Floats:
+    """Damped at the level of rounding, since separation drives the curvature to zero."""
+    scaled, scale = unit_diagonal(information)
+    scaled.flat[:: len(scaled) + 1] = 1 + 1e-15 * len(scaled)
+    return np.linalg.inv(scaled) * scale * scale[:, None]
+
+
+def independence(information: Floats) -> float:
+    """The least share of a row's variation that the rows before it do not explain."""
+    try:
+        return float(np.linalg.cholesky(unit_diagonal(information)[0]).diagonal().min() ** 2)
+    except np.linalg.LinAlgError:
+        return 0.0
+
+
+def newton(
+    objective: Objective,
+    start: Floats,
+    current: Evaluation,
+    *,
+    tolerance: float = TOLERANCE,
+    reuse_below: float = 0.0,
+    floor: float = -np.inf,
+) -> Optimum:
+    """Minimise from `start`, where the objective is `current`, or until the deviance is under `floor`.
+
+    Once the gain in sight is under `reuse_below`, the curvature is kept while it converges fast.
+    """
+    coefficients, previous_gain, reused = start, np.inf, False
+    for _ in range(300):
+        if not reused:
+            covariance = inverse(current.information)
+        step = covariance @ current.gradient
+        gain = float(step @ current.gradient)
+        if abs(gain) < tolerance:
+            return Optimum(coefficients + step, current.deviance - gain, step, current.information)
+        if current.deviance < floor:
+            break
+        reused = gain < reuse_below and gain < 2e-3 * previous_gain
+        known = current.information if reused else None
+        ceiling = current.deviance + 1e-12 * (1 + abs(current.deviance))
+        for halvings in range(60):
+            moved = coefficients + step / 2**halvings
+            trial = objective(moved, known)
+            if trial.deviance <= ceiling:
+                break
+        else:
+            break
+        coefficients, current, previous_gain = moved, trial, gain
+    return Optimum(coefficients, current.deviance, step, current.information)

@@ -1,0 +1,102 @@
+"""Numbers and lists as people read them."""
+
+import difflib
+import math
+from collections.abc import Callable, Iterable, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+
+DASH = "–"
+
+
+def fixed(value: float, digits: int = 3) -> str:
+    return DASH if math.isnan(value) else f"{value:z.{digits}f}"
+
+
+def significant(value: float, digits: int = 3) -> str:
+    if not math.isfinite(value):
+        return DASH if math.isnan(value) else str(value).replace("inf", "∞")
+    return _spell(Context(prec=digits).create_decimal_from_float(float(value)), digits)
+
+
+def odds_ratio(value: float) -> str:
+    """Three digits, and more where a small unit puts the whole effect beyond them."""
+    distance = abs(value - 1)
+    return fixed(value, min(1 - math.floor(math.log10(distance)), 6)) if 0 < distance < 0.01 else significant(value)
+
+
+def percent(value: float, unit: str = "%") -> str:
+    if math.isnan(value):
+        return DASH
+    # A rate that is not quite 0 or 1 must not read as if it were.
+    nearest_end = min(value, 1 - value)
+    digits = 1 if nearest_end <= 0 or nearest_end >= 0.0005 else min(-math.floor(math.log10(nearest_end)) - 1, 6)
+    return f"{100 * value:.{digits}f}{unit}"
+
+
+def span(low: float, high: float, spell: Callable[[float], str] = fixed) -> str:
+    if math.isnan(low) or math.isnan(high):
+        return "not estimable"
+    return f"{spell(low)}{' to ' if low < 0 else DASH}{spell(high)}"
+
+
+def percent_span(low: float, high: float) -> str:
+    return span(low, high, lambda value: percent(value, unit=""))
+
+
+def p_number(p: float) -> str:
+    return "< 0.001" if p < 0.001 else fixed(p)
+
+
+def p_phrase(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {fixed(p)}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(items: Iterable[object], most: int = 6, last: str = "and") -> str:
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def suggestion(word: object, options: Iterable[object]) -> str:
+    """A sentence that offers the nearest option, or nothing if none is near."""
+    folded = {str(option).casefold(): option for option in options}
+    nearest = difflib.get_close_matches(str(word).casefold(), folded, n=1, cutoff=0.5)
+    return f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""
+
+
+def require_choice(what: str, value: object, options: Sequence[str]) -> None:
+    if value not in options:
+        choices = listing(map(repr, options), most=len(options), last="or")
+        raise ValueError(f"{what} must be {choices}, not {value!r}.{suggestion(value, options)}")
+
+
+def cutoff_between(value: float, above: float, up_to: float, digits: int = 3) -> str:
+    """The shortest rounding of `value` that stays in (above, up_to], and so selects the same subjects."""
+    if not math.isfinite(value):
+        return significant(value)
+    exact = Decimal(repr(float(value)))
+    for precision in range(digits, 18):
+        for rounding in (ROUND_HALF_EVEN, ROUND_FLOOR, ROUND_CEILING):
+            rounded = Context(prec=precision, rounding=rounding).plus(exact)
+            if above < float(rounded) <= up_to:
+                return _spell(rounded, precision)
+    return repr(float(value))
+
+
+def negated(number: str) -> str:
+    if number == "0":
+        return number
+    return number[1:] if number.startswith("-") else f"-{number}"
+
+
+def _spell(number: Decimal, digits: int) -> str:
+    if not number:
+        return "0"
+    if -5 <= number.adjusted() < max(digits, 7):
+        return f"{number:.{max(digits - 1 - number.adjusted(), 0)}f}"
+    return f"{number:.{digits - 1}e}"
