@@ -15,6 +15,13 @@ class Summary:
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
 
+    def column_widths(self, total: float, character: float) -> list[float]:
+        """Widths within `total` that keep each number on one line; the names take what is left."""
+        columns = zip(self.header, zip(*self.rows, strict=True), strict=True)
+        needs = [max(*map(len, name.split()), len(name) // 2, *map(len, cells)) for name, cells in columns]
+        first, *others = (character * (need + 4) for need in needs)
+        return [min(max(first, total / 4), total - sum(others)), *others]
+
     def as_text(self) -> str:
         lines = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]

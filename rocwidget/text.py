@@ -18,10 +18,12 @@ def significant(value: float, digits: int = 3) -> str:
     return _spell(Context(prec=digits).create_decimal_from_float(float(value)), digits)
 
 
-def odds_ratio(value: float) -> str:
-    """Three digits, and more where a small unit puts the whole effect beyond them."""
-    distance = abs(value - 1)
-    return fixed(value, min(1 - math.floor(math.log10(distance)), 6)) if 0 < distance < 0.01 else significant(value)
+def odds_ratio(value: float, low: float, high: float) -> tuple[str, str]:
+    """A ratio and its interval, in more digits where a small unit puts the whole effect beyond three."""
+    if 0 < high - low < 0.1 and low > 0.5:
+        decimals = min(1 - math.floor(math.log10(high - low)), 8)
+        return fixed(value, decimals), span(low, high, lambda end: fixed(end, decimals))
+    return significant(value), span(low, high, significant)
 
 
 def percent(value: float, unit: str = "%") -> str:

@@ -63,9 +63,12 @@ class Cohort:
         return {name: number - self._empty_rows for name, number in ranked if number > self._empty_rows}
 
     @property
+    def row_count(self) -> str:
+        return f"{self.rows.n:,} of {self.total:,} rows" if self.rows.n < self.total else count(self.total, "row")
+
+    @property
     def census(self) -> str:
-        rows = f"{self.rows.n:,} of {self.total:,} rows" if self.rows.n < self.total else count(self.total, "row")
-        return f"{rows}, {count(int(np.count_nonzero(self.is_case)), 'case')} ({self.classes})"
+        return f"{self.row_count}, {count(int(np.count_nonzero(self.is_case)), 'case')} ({self.classes})"
 
     @property
     def losses(self) -> str:

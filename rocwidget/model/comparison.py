@@ -76,7 +76,7 @@ class Comparison(Displayed):
         first, second = self._models
         if not first.cohort.rows.labels.equals(second.cohort.rows.labels):
             raise ValueError("Shared folds need both tables' rows in one order. Sort both with .sort_index().")
-        return first.validate().auc - second.validate().auc
+        return first.cv_auc - second.cv_auc
 
     def table(self) -> pd.DataFrame:
         """The comparison as one row."""

@@ -43,8 +43,12 @@ class SinglePredictor:
         scaled = (value - self.design.centres[1]) / self.design.scales[1]
         return float(expit(linear_predictor(self.coefficients, np.array([[1.0], [scaled]]))[0]))
 
-    def threshold(self, point: Point) -> str | None:
+    def observed(self, point: Point) -> float | None:
         """The least extreme value that is called positive; None if nobody is."""
+        return self.sign * float(self._ascending[point.fn + point.tn]) if point.tp + point.fp else None
+
+    def threshold(self, point: Point) -> str | None:
+        """That value, as text that selects the same subjects."""
         first = point.fn + point.tn
         if first == len(self.values):
             return None

@@ -96,6 +96,11 @@ def least_width(term: Term, frame: pd.DataFrame) -> int:
     return width
 
 
+def _coefficient_name(name: str) -> str:
+    """formulaic's name, with levels spelled as those of a ticked column are."""
+    return readable(re.sub(r"\[(-?\d+)\.0\]", r"[\1]", name.replace("[T.", "[")))
+
+
 class FormulaColumns:
     """The evaluated terms' columns, with what their transforms learned from the fitted rows."""
 
@@ -134,7 +139,7 @@ class FormulaColumns:
         for term, parsed in self._terms.items():
             if term.evaluated:
                 positions = self._spec.term_indices[parsed]
-                self.names[term] = [readable(self._spec.column_names[i].replace("[T.", "[")) for i in positions]
+                self.names[term] = [_coefficient_name(self._spec.column_names[i]) for i in positions]
                 blocks[term] = values.T[positions]
                 if bad := int(np.count_nonzero(~np.isfinite(blocks[term]).all(axis=0))):
                     raise ValueError(f"The term {term.name} is infinite or undefined in {count(bad, 'row')}.")

@@ -16,6 +16,7 @@ from ..display import Displayed, Summary
 from ..stats.arrays import Mask
 from ..stats.calibration import Calibration
 from ..stats.curve import ROC
+from ..stats.cutoffs import Rule
 from ..stats.decision import net_benefit
 from ..stats.logistic import Likelihood, fit_logistic, linear_predictor
 from ..stats.point import Point
@@ -30,7 +31,7 @@ from .evaluation import Evaluation, score_new_data
 from .resamples import ROUNDING, refitted_scores
 from .search import Recipe, Search
 from .terms import Term, in_model_order, title
-from .validation import Validation, read_groups, validate
+from .validation import TooFewToValidate, Validation, read_groups, validate
 
 VAROC_SCALES = ("probability", "log-odds", "predictor")
 
@@ -49,6 +50,8 @@ class Model(Displayed):
         self.recipe = selection or Recipe(self.design)
         self.fit = fit_logistic(Likelihood(self.design.matrix, self.is_case))
         self._varocs: dict[str, VAROC] = {}
+        # The latest default cross-validation, under its cutoff rule; None if there are too few rows for one.
+        self.cross_validated: tuple[Rule | None, Validation | None] | None = None
 
     def with_terms(self, terms: Sequence[Term], selection: Recipe | None = None) -> "Model":
         return Model(self.cohort, terms, selection)
@@ -215,7 +218,7 @@ class Model(Displayed):
 
         With one predictor the rule is in its own terms; with several it includes the equation.
         """
-        point = self._own(point)
+        point = self.own_point(point)
         return self.simple_rule(point) or f"{point.condition}, where {self.equation(point)}"
 
     def simple_rule(self, point: Point) -> str | None:
@@ -225,9 +228,9 @@ class Model(Displayed):
 
     def equation(self, point: Point | None = None) -> str:
         """The equation of the log-odds, with the digits needed to reproduce `point`."""
-        return equation(self.design, self.fit.coefficients, self.roc.ranking, self._own(point))
+        return equation(self.design, self.fit.coefficients, self.roc.ranking, self.own_point(point))
 
-    def _own(self, point: Point | None) -> Point:
+    def own_point(self, point: Point | None) -> Point:
         if point is None:
             return self.roc.best()
         tp, fp, at = self.roc.ranking.tp, self.roc.ranking.fp, point.position
@@ -245,8 +248,8 @@ class Model(Displayed):
 
     def evaluate(self, new: Any, point: Point | None = None) -> Evaluation:
         """The frozen model and the cutoff of `point` (by default Youden's) on another table."""
-        point = self._own(point)
-        curve = ROC(score_new_data(Table(new), self.design, self.fit.coefficients, self.scores))
+        point = self.own_point(point)
+        curve = ROC(score_new_data(Table.of(new), self.design, self.fit.coefficients, self.scores))
         return Evaluation(curve, curve.at(point.cutoff, prevalence=point.stated_prevalence))
 
     def validate(
@@ -270,10 +273,33 @@ class Model(Displayed):
             point: Its rule chooses the cutoff in each resample (by default Youden's). The cutoff of a
                 point from `at` stays fixed.
         """
-        point = self._own(point)
+        point = self.own_point(point)
         start = None if self.fit.separated or self.search else self.fit.coefficients
         subjects = None if groups is None else read_groups(self.cohort, groups)
         return validate(self.recipe, self.scores, point, start, method, resamples, seed, subjects)
+
+    def cross_validate(self, point: Point | None = None) -> Validation | None:
+        """The default cross-validation, kept for legends. Any will do unless `point` follows a rule."""
+        known, rule = self.cross_validated, point and point.rule
+        if known is None or (rule and rule != known[0]):
+            point = point if rule else None
+            try:
+                known = rule or Rule(), self.validate(point=point)
+            except TooFewToValidate:
+                known = rule, None
+            self.cross_validated = known
+        return known[1]
+
+    def validation_of(self, point: Point) -> Validation | None:
+        """The kept cross-validation, if it chose its cutoffs by `point`'s rule."""
+        known = self.cross_validated
+        return known[1] if known and point.rule and known[0] == point.rule else None
+
+    @property
+    def cv_auc(self) -> float:
+        """The AUC of `validate()`; NaN if a class has only one row."""
+        validation = self.cross_validate()
+        return validation.auc if validation else np.nan
 
     @cached_property
     def calibration(self) -> Calibration:
@@ -288,7 +314,7 @@ class Model(Displayed):
         """Write a report as .html, .docx or .pptx, at `point`, with any `validation` table."""
         from ..export.report import report_model
 
-        report_model(self, path, self._own(point), validation)
+        report_model(self, path, self.own_point(point), validation)
 
     @property
     def notes(self) -> list[str]:
@@ -317,11 +343,7 @@ class Model(Displayed):
                 str(row.Index),
                 text.significant(row.estimate),
                 text.significant(row.std_error),
-                *(
-                    (text.odds_ratio(row.odds_ratio), text.span(row.ci_low, row.ci_high, text.odds_ratio))
-                    if i
-                    else ("", "")
-                ),
+                *(text.odds_ratio(row.odds_ratio, row.ci_low, row.ci_high) if i else ("", "")),
                 text.p_number(row.p_value),
             )
             for i, row in enumerate(self._coefficients.itertuples())

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -23,6 +23,7 @@ from .resamples import Measures, Resampler
 from .search import Recipe
 
 FOLDS = 5
+_CHOICE = "the choice of cutoff"
 _MEASURE_NAMES = ("AUC", "Brier score", "Calibration slope", "Sensitivity", "Specificity")
 
 
@@ -51,7 +52,17 @@ class Validation(Displayed):
     n_redrawn: int
     method: str
     resamples: int
-    description: str
+    design: str
+    redone: tuple[str, ...]
+
+    @property
+    def description(self) -> str:
+        return f"{self.design}, redoing {text.listing(self.redone)} in each training set"
+
+    def without_cutoff(self) -> "Validation":
+        """The part that holds whatever the cutoff."""
+        redone = tuple(step for step in self.redone if step != _CHOICE)
+        return replace(self, sensitivity=math.nan, specificity=math.nan, cutoffs=0 * self.cutoffs, redone=redone)
 
     @property
     def cutoff_spread(self) -> tuple[float, float]:
@@ -73,6 +84,7 @@ class Validation(Displayed):
                 _MEASURE_NAMES, spellers, Measures._fields, self.apparent, strict=True
             )
         ]
+        rows = rows[:3] if math.isnan(self.sensitivity) else rows
         notes = [f"By {self.description}."]
         if np.ptp(self.cutoffs) > 1e-9:
             notes.append(f"95% of the refits chose a cutoff within {text.span(*self.cutoff_spread, text.significant)}.")
@@ -160,7 +172,7 @@ def validate(
     repeated = [
         "the fit",
         *([f"the {recipe.search}"] if recipe.search else []),
-        *(["the choice of cutoff"] if point.rule else []),
+        *([_CHOICE] if point.rule else []),
     ]
     together = "" if groups is None else ", with each group's rows kept together"
     n_separated, n_lost_level, n_redrawn = counts.sum(axis=0).astype(int).tolist()
@@ -173,7 +185,8 @@ def validate(
         n_redrawn=n_redrawn,
         method=method,
         resamples=resamples,
-        description=f"{design}{together}, redoing {text.listing(repeated)} in each training set",
+        design=design + together,
+        redone=tuple(repeated),
     )
 
 

@@ -15,7 +15,7 @@ from .bootstrap import areas, bootstrap, of_each_curve
 from .cutoffs import Rule, check_prevalence
 from .intervals import Interval, tail
 from .partial import PartialAUC, check_range, height_at
-from .point import Point
+from .point import Point, case_weight
 from .scores import Scores
 
 
@@ -31,6 +31,11 @@ class ROC(Displayed):
     @property
     def name(self) -> str:
         return self.scores.name
+
+    @property
+    def is_apparent(self) -> bool:
+        """Whether the scores come from a model that was fitted to these same subjects."""
+        return self._test is not None
 
     @property
     def n(self) -> int:
@@ -88,17 +93,20 @@ class ROC(Displayed):
         sensitivity = height_at(fpr, ranking.fp[::-1] / ranking.n_controls, ranking.tp[::-1] / ranking.n_cases)
         return pd.DataFrame({"fpr": fpr, "sensitivity": sensitivity, "ci_low": low, "ci_high": high})
 
-    def table(self) -> pd.DataFrame:
+    def table(self, *, prevalence: float | None = None) -> pd.DataFrame:
         """A row per distinct score, and a last one where nobody is positive.
 
-        The last row's cutoff is infinite for a marker, and NaN for a model.
+        The last row's cutoff is infinite for a marker, and NaN for a model. PPV and NPV are at
+        `prevalence`, by default the sample's.
         """
+        check_prevalence(prevalence)
         scores, tp, fp = self.scores, self.ranking.tp, self.ranking.fp
         fn, tn = tp[0] - tp, fp[0] - fp
         cutoff = scores.sign * np.append(scores.ladder, math.nan if scores.is_probability else math.inf)
         sensitivity, fpr = tp / tp[0], fp / fp[0]
         with np.errstate(invalid="ignore"):
-            predictive = {"ppv": tp / (tp + fp), "npv": tn / (tn + fn)}
+            weight = case_weight(prevalence, self.ranking.n_cases, self.ranking.n_controls)
+            predictive = {"ppv": weight * tp / (weight * tp + fp), "npv": tn / (tn + weight * fn)}
         counts = {"cutoff": cutoff, "tp": tp, "fp": fp, "fn": fn, "tn": tn}
         rates = {"sensitivity": sensitivity, "specificity": tn / fp[0], "fpr": fpr}
         return pd.DataFrame(counts | rates | predictive | {"youden": sensitivity - fpr})
@@ -177,12 +185,12 @@ class ROC(Displayed):
         best = self.best()
         rates = best.spelled()
         rows = [
-            ("AUC", text.fixed(self.auc), text.span(*self.auc_ci())),
+            ("Apparent AUC" if self.is_apparent else "AUC", text.fixed(self.auc), text.span(*self.auc_ci())),
             ("Youden cutoff", best.condition, ""),
             ("Sensitivity", *rates["sensitivity"]),
             ("Specificity", *rates["specificity"]),
         ]
-        test = "Likelihood-ratio" if self._test else "Mann-Whitney"
+        test = "Likelihood-ratio" if self.is_apparent else "Mann-Whitney"
         caveat = ", not adjusted for selection" if self.selected else ""
         notes = [f"{self.scores.census}. {test} {text.p_phrase(self.p_value)}{caveat}. {best.tie_note}".strip()]
         return Summary(f"ROC curve of {self.name}", ("Measure", "Estimate", "95% CI"), rows, notes)

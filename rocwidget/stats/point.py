@@ -22,6 +22,11 @@ RATE_NAMES = {
 }
 
 
+def case_weight(prevalence: float | None, cases: int, controls: int) -> float:
+    """What each case counts for, so that a sample has the stated prevalence."""
+    return 1.0 if prevalence is None else prevalence / (1 - prevalence) * controls / cases
+
+
 @dataclass(frozen=True, repr=False)
 class Point(Displayed):
     """A cutoff and how it classifies the subjects. A rate with an empty denominator is NaN.
@@ -99,10 +104,7 @@ class Point(Displayed):
 
     @property
     def _case_weight(self) -> float:
-        """What each case counts for, so that the sample has the stated prevalence."""
-        if self.stated_prevalence is None:
-            return 1.0
-        return self.prevalence / (1 - self.prevalence) * (self.tn + self.fp) / (self.tp + self.fn)
+        return case_weight(self.stated_prevalence, self.tp + self.fn, self.tn + self.fp)
 
     def intervals(self, level: float = 0.95) -> dict[str, Interval]:
         """Clopper-Pearson intervals for the rates, and log-method ones for the likelihood ratios."""

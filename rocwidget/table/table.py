@@ -61,6 +61,10 @@ class Table:
         self._columns: dict[tuple[Hashable, bool], Column] = {}
         self._check_header()
 
+    @classmethod
+    def of(cls, data: Any) -> "Table":
+        return data if isinstance(data, cls) else cls(data)
+
     def __len__(self) -> int:
         return len(self.index)
 

@@ -1,0 +1,1 @@
+"""Figures, tables, code and reports as files. All are rendered in the kernel."""

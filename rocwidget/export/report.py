@@ -1,0 +1,22 @@
+"""One report, in three formats."""
+
+from os import PathLike
+from typing import Any
+
+from ..model.model import Model
+from ..plot.analysis import Analysis
+from ..stats.point import Point
+from . import content, files, html, slides, word
+
+_WRITERS = {"html": html.render, "docx": word.render, "pptx": slides.render}
+REPORT_FORMATS = tuple(_WRITERS)
+
+
+def report_bytes(analysis: Analysis, point: Point, tried: int | None, ending: str) -> bytes:
+    return _WRITERS[ending](content.build(analysis, point, tried))
+
+
+def report_model(model: Model, path: str | PathLike[str], point: Point, validation: Any) -> None:
+    evaluation = None if validation is None else model.evaluate(validation, point)
+    analysis = Analysis(model, evaluation=evaluation, prevalence=point.stated_prevalence)
+    files.write(path, REPORT_FORMATS, lambda ending: report_bytes(analysis, point, None, ending))

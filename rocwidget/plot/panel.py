@@ -1,0 +1,127 @@
+"""What a panel shows, apart from how it is drawn."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..stats.arrays import Floats
+from ..stats.intervals import Interval
+from ..stats.point import Point
+from .palette import GUIDE, Style
+
+# Points kept per unit of a curve's length: enough for half a pixel on screen, and for print.
+SCREEN, PRINT = 400, 3000
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    limits: Interval
+    named_ticks: Mapping[float, str] | None = None
+
+    @classmethod
+    def unit(cls, label: str) -> "Axis":
+        return cls.around(label, 0, 1)
+
+    @classmethod
+    def around(cls, label: str, low: float, high: float) -> "Axis":
+        margin = 0.02 * (high - low) or 0.1 * abs(low) or 0.5
+        return cls(label, (float(low - margin), float(high + margin)))
+
+    def fraction(self, value: float) -> float:
+        return (value - self.limits[0]) / (self.limits[1] - self.limits[0])
+
+    @property
+    def ticks(self) -> Mapping[float, str]:
+        if self.named_ticks is not None:
+            return self.named_ticks
+        low, high = self.limits
+        magnitude = math.floor(math.log10((high - low) / 6))
+        step = next(size * 10.0**magnitude for size in (1, 2, 5, 10) if (high - low) / (size * 10.0**magnitude) <= 6)
+        values = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
+        decimals, largest = -math.floor(math.log10(step) + 1e-9), max(abs(low), abs(high))
+        if largest < 1e6 and decimals <= 5:
+            return {float(value): f"{value:z.{max(decimals, 0)}f}" for value in values}
+        digits = math.floor(math.log10(largest)) + decimals + 1
+        return {float(value): f"{value:z.{digits}g}" for value in values[:: 1 + digits // 3]}
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A path with NaN for gaps. With `values`, one for each segment, it takes the panel's colour scale."""
+
+    x: Floats
+    y: Floats
+    style: Style
+    width: float = 2
+    values: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    x: Floats
+    y: Floats
+    style: Style
+    size: float = 6
+    opacity: float = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """Filled polygons, with NaN between them."""
+
+    x: Floats
+    y: Floats
+    style: Style
+    opacity: float = 0.15
+
+    @classmethod
+    def between(cls, x: Floats, low: Floats, high: Floats, style: Style) -> "Area":
+        return cls(np.r_[x, x[::-1]], np.r_[low, high[::-1]], style)
+
+
+Mark = Line | Dots | Area
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """A marker that follows the cutoff; without `y`, a vertical line."""
+
+    x: float
+    y: float | None = None
+    style: Style = GUIDE
+
+
+@dataclass(frozen=True)
+class Key:
+    """A legend's entry: a line, a marker, both, a swatch, or without a style a plain note."""
+
+    text: str
+    style: Style | None = None
+    kind: str = "line"
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """`cursors` is cheap, so that a slider can call it without rebuilding the marks."""
+
+    title: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    keys: Sequence[Key] = ()
+    cursors: Callable[[Point], Sequence[Cursor]] = lambda _: ()
+    color: Axis | None = None
+    rows: int = 0
+
+
+def segments(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> tuple[Floats, Floats]:
+    """Separate straight segments as one path."""
+    gap = np.full(len(x0), np.nan)
+    return np.column_stack([x0, x1, gap]).ravel()[:-1], np.column_stack([y0, y1, gap]).ravel()[:-1]
+
+
+def guide(x: Sequence[float], y: Sequence[float]) -> Line:
+    return Line(np.array(x, dtype=float), np.array(y, dtype=float), GUIDE, width=1)

@@ -1,0 +1,85 @@
+"""Draws one panel on a matplotlib axes."""
+
+import textwrap
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis as MatplotlibAxis
+from matplotlib.cm import ScalarMappable
+from matplotlib.collections import LineCollection
+from matplotlib.colors import ListedColormap, Normalize
+
+from ...stats.point import Point
+from ..palette import Style, gradient_colors
+from ..panel import Area, Axis, Dots, Mark, Panel
+from .fonts import set_literal
+
+# Marks are sized in screen pixels, which look right at this many points each.
+POINTS = 0.62
+_MARKERS = {"circle": "o", "square": "s", "diamond": "D", "triangle-up": "^", "triangle-down": "v", "cross": "P"}
+_DASHES = {"solid": (), "dashed": (4, 3), "dotted": (1, 1.2), "dash_dotted": (4, 2, 1, 2)}
+
+
+def line_options(style: Style, width: float = 2) -> dict[str, Any]:
+    dashes = style.print_dash or _DASHES[style.dash]
+    return {"color": style.color, "linewidth": width * POINTS, "linestyle": (0, dashes) if dashes else "-"}
+
+
+def marker_options(style: Style, size: float = 9) -> dict[str, Any]:
+    face, edge = ("white", style.color) if style.hollow else (style.color, "white")
+    size *= POINTS * (0.85 if style.shape in ("square", "diamond") else 1)
+    return {
+        "marker": _MARKERS[style.shape],
+        "ms": size,
+        "mfc": face,
+        "mec": edge,
+        "mew": 0.9 if style.hollow else size / 12,
+    }
+
+
+def draw(panel: Panel, ax: Axes, point: Point | None, color_bar: bool = True) -> None:
+    scale = (
+        ScalarMappable(Normalize(*panel.color.limits), ListedColormap(gradient_colors(256))) if panel.color else None
+    )
+    for mark in panel.marks:
+        _draw_mark(mark, ax, scale)
+    for cursor in panel.cursors(point) if point else ():
+        if cursor.y is None:
+            ax.axvline(cursor.x, color="0.2", linewidth=0.7)
+        else:
+            ax.plot(cursor.x, cursor.y, linestyle="", zorder=4, **marker_options(cursor.style))
+    _label(ax.xaxis, panel.x)
+    _label(ax.yaxis, panel.y)
+    ax.set(xlim=panel.x.limits, ylim=panel.y.limits)
+    set_literal(ax.set_title("", loc="left"), textwrap.fill(panel.title, 40))
+    if panel.color and scale and color_bar:
+        bar = ax.figure.colorbar(scale, cax=ax.inset_axes((1.04, 0, 0.04, 1)))
+        bar.outline.set_linewidth(0)  # type: ignore[operator]
+        _label(bar.ax.yaxis, panel.color)
+
+
+def _draw_mark(mark: Mark, ax: Axes, scale: ScalarMappable | None) -> None:
+    if isinstance(mark, Area):
+        for polygon in np.split(np.column_stack([mark.x, mark.y]), np.flatnonzero(np.isnan(mark.x))):
+            ax.fill(*polygon[~np.isnan(polygon[:, 0])].T, color=mark.style.color, alpha=mark.opacity, linewidth=0)
+    elif isinstance(mark, Dots):
+        ax.plot(mark.x, mark.y, linestyle="", alpha=mark.opacity, zorder=3, **marker_options(mark.style, mark.size))
+    elif mark.values is None or scale is None:
+        ax.plot(mark.x, mark.y, **line_options(mark.style, mark.width))
+    else:
+        # One path for each run of a colour keeps vector files small and joins smooth.
+        colors, vertices = scale.to_rgba(mark.values), np.column_stack([mark.x, mark.y])
+        starts = np.flatnonzero(np.r_[True, np.any(colors[1:] != colors[:-1], axis=1)])
+        runs = [vertices[start : stop + 1] for start, stop in zip(starts, [*starts[1:], len(colors)], strict=True)]
+        options = {"linewidths": mark.width * POINTS, "capstyle": "round", "joinstyle": "round", "zorder": 2}
+        ax.add_collection(LineCollection(runs, colors=colors[starts], **options))
+
+
+def _label(target: MatplotlibAxis, axis: Axis) -> None:
+    set_literal(target.label, textwrap.fill(axis.label, 42))
+    names = [textwrap.fill(name, 28, max_lines=3, placeholder="…") for name in axis.ticks.values()]
+    target.set_ticks(list(axis.ticks), names, parse_math=False, usetex=False)
+    for label, name in zip(target.get_ticklabels(), names, strict=True):
+        set_literal(label, name)
+    target.set_ticklabels([label.get_text() for label in target.get_ticklabels()])

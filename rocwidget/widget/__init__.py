@@ -1,0 +1,1 @@
+"""The Jupyter widget: its state, its parts, and the wiring between them."""

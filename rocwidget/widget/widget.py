@@ -1,0 +1,317 @@
+"""The public widget: its traits, and its methods."""
+
+from base64 import b64encode
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+from threading import RLock
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets
+import pandas as pd
+import traitlets
+
+from ..export import files, tables
+from ..export.code import analysis_code
+from ..export.images import FIGURE_FORMATS, JOURNAL_DPI, figure_bytes
+from ..export.report import REPORT_FORMATS, report_bytes
+from ..model.fitting import read_terms
+from ..model.model import Model
+from ..model.terms import columns_of
+from ..plot.figures import draw_analysis
+from ..stats.point import Point
+from ..table import Table
+from ..text import suggestion
+from .actions import Actions
+from .catalog import Catalog
+from .changes import TRAITS, changed_settings, trait_values
+from .selection import Choice, Selection, Settings
+from .view import View
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_OPTIONS = ("categorical", "cutoff", "cutoff_rule", "cutoff_target", "prevalence", "varoc_scale", "tab")
+
+
+class ROCWidget(ipywidgets.Box):
+    """Tick predictors, watch the ROC and VAROC curves, and drag the cutoff.
+
+    Each attribute below is a two-way trait, and can also be given as a keyword. When an assignment
+    returns, `model` and `point` are current, with or without a browser. One that cannot be
+    met raises a `ValueError`, shows it in the widget, and changes nothing.
+
+    Args:
+        data: A pandas, polars or pyarrow table. It stays in the kernel.
+        formula: Instead of `outcome` and `predictors`. Its terms get checkboxes.
+        validation: A table of new data, on which each model is evaluated.
+
+    Attributes:
+        outcome: A column with two values.
+        positive: Its positive value: by default the obvious one, else the rarer.
+        predictors: The ticked columns and terms.
+        categorical: Numeric columns that are treated as categories.
+        cutoff: A probability. Setting it makes `cutoff_rule` `"manual"`.
+        cutoff_rule: A rule of `ROC.best`, which the cutoff follows through refits, or `"manual"`.
+        cutoff_target: The rule's required rate, or its cost of a false negative.
+        prevalence: For PPV, NPV, the expected cost and net benefit; None for the sample's.
+        varoc_scale: `"probability"`, `"log-odds"` or `"predictor"`.
+        tab: `"distribution"`, `"tradeoff"`, `"coefficients"`, `"compare"`, `"calibration"`,
+            `"decision"` or None.
+
+    Examples:
+        >>> w = rw.ROCWidget(penguins, outcome="sex", positive="male", predictors=["body_mass_g"])
+        >>> w.pin()
+        >>> w.predictors = ["body_mass_g", "bill_depth_mm"]
+        >>> [round(model.roc.auc, 2) for model in (*w.pinned, w.model)]
+        [0.75, 0.96]
+    """
+
+    outcome = traitlets.Any()
+    positive = traitlets.Any()
+    predictors = traitlets.Any()
+    categorical = traitlets.Any()
+    cutoff = traitlets.Any()
+    cutoff_rule = traitlets.Any()
+    cutoff_target = traitlets.Any()
+    prevalence = traitlets.Any()
+    varoc_scale = traitlets.Any()
+    tab = traitlets.Any()
+
+    def __init__(
+        self,
+        data: Any,
+        formula: str | None = None,
+        *,
+        outcome: Hashable | None = None,
+        predictors: Iterable[Hashable] | None = None,
+        positive: Hashable | None = None,
+        validation: Any = None,
+        **options: Any,
+    ) -> None:
+        self._lock = RLock()
+        self._parts: tuple[Selection, View, Actions] | None = None
+        for name in options.keys() - {*_OPTIONS, "layout"}:
+            raise ValueError(f"ROCWidget has no option {name!r}.{suggestion(name, [*TRAITS, 'validation', 'tab'])}")
+        table = Table(data)
+        outcome, terms = read_terms(table, formula, outcome, predictors)
+        catalog = Catalog(table, terms)
+        outcome = catalog.likely_outcome(columns_of(terms)) if outcome is None else table.resolve(outcome)
+        settings = Settings(outcome, positive, Choice.of(terms))
+        settings = changed_settings(settings, {k: v for k, v in options.items() if k in TRAITS}, catalog, terms)
+        selection = Selection(table, None if validation is None else Table(validation), settings)
+
+        view = View(selection, catalog, self._lock, self._handle)
+        super().__init__(view.children, **{name: options[name] for name in options.keys() & {"layout"}})
+        self.add_class("rw")
+        self._catalog: Catalog | None = catalog
+        self._parts = selection, view, Actions(self, selection, catalog, view)
+        self._apply(selection.settings)
+        self.observe(self._on_trait, TRAITS)
+        self.observe(self._on_tab, "tab")
+        self.tab = options.get("tab")
+
+    @property
+    def _open_parts(self) -> tuple[Selection, View, Actions]:
+        if self._parts is None:
+            raise ValueError("The widget is closed.")
+        return self._parts
+
+    @property
+    def _selection(self) -> Selection:
+        return self._open_parts[0]
+
+    @property
+    def _view(self) -> View:
+        return self._open_parts[1]
+
+    @property
+    def model(self) -> Model:
+        """The current model, on the rows that it shares with the pins."""
+        return self._selection.analysis.model
+
+    @property
+    def point(self) -> Point:
+        """The current cutoff, with its 2×2 table and rates."""
+        return self._selection.point
+
+    @property
+    def pinned(self) -> list[Model]:
+        """The models that are kept as overlays."""
+        return list(self._selection.analysis.pins)
+
+    @property
+    def error(self) -> str:
+        """Why the last change failed, or nothing if it did not."""
+        return self._view.error
+
+    def pin(self) -> None:
+        """Keep the current model as an overlay."""
+        with self._lock:
+            self._apply(self._selection.settings.pinned())
+
+    def pin_each(self) -> None:
+        """Overlay a model for each ticked predictor on its own."""
+        with self._lock:
+            settings = self._selection.settings
+            # Pinning the current model first reserves its colour.
+            pinning = settings.pinned()
+            for term in self.model.terms:
+                pinning = replace(pinning, choice=Choice((term,))).pinned()
+            keeps_current = settings.choice in dict(settings.pins) or settings.choice == pinning.choice
+            pins = tuple(pin for pin in pinning.pins if keeps_current or pin[0] != settings.choice)
+            self._apply(replace(settings, pins=pins))
+
+    def unpin(self, which: Model | int | None = None) -> None:
+        """Remove an overlay, given as a model or its place in `pinned`; by default all of them."""
+        with self._lock:
+            settings, pinned = self._selection.settings, self.pinned
+            known = which in pinned if isinstance(which, Model) else which in range(-len(pinned), len(pinned))
+            if which is not None and not known:
+                raise ValueError(f"That is not one of the {len(pinned)} pins in .pinned.")
+            gone = pinned[which] if isinstance(which, int) else which
+            pins = tuple(pin for pin, model in zip(settings.pins, pinned, strict=True) if gone and model is not gone)
+            self._apply(replace(settings, pins=pins))
+
+    def stepwise(self) -> None:
+        """Pin the current model, and replace it with its backward selection until a tick changes."""
+        with self._lock:
+            settings = self._selection.settings
+            if not settings.choice.stepwise:
+                self._apply(replace(settings.pinned(), choice=Choice(settings.choice.terms, stepwise=True)))
+
+    def set_cutoff(self, cutoff: float) -> None:
+        with self._lock:
+            self._apply(replace(self._selection.settings, cutoff_rule="manual", cutoff_target=None, cutoff=cutoff))
+
+    def figure(self, panels: str | Sequence[str] = ("roc", "varoc"), *, width: float | None = None) -> "Figure":
+        """A matplotlib figure of the current state, with the pins, the cutoff and cross-validated AUCs.
+
+        Args:
+            panels: Any of those of `plot_panels`.
+            width: In millimetres: by default 89 for one panel, and 183 for more.
+        """
+        with self._lock:
+            analysis, point, tabs = self._selection.analysis, self.point, self._view.tabs
+            analysis.cross_validate(point)
+            return draw_analysis(analysis, point, panels, variable=tabs.variable, kind=tabs.kind, width=width)
+
+    def table(self, name: str = "thresholds") -> pd.DataFrame:
+        """The `"thresholds"`, the `"rates"` at the cutoff, the `"coefficients"` or the `"comparisons"`."""
+        with self._lock:
+            return tables.table(self._selection.analysis, self.point, name)
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        *,
+        panels: str | Sequence[str] = ("roc", "varoc"),
+        width: float | None = None,
+        dpi: float = JOURNAL_DPI,
+        table: str = "thresholds",
+    ) -> None:
+        """Write the figure as .pdf, .svg, .png or .tiff, or a `table` as .csv or .xlsx.
+
+        `panels` and `width`, in millimetres, are those of `figure`.
+        """
+
+        def render(ending: str) -> bytes:
+            if ending in tables.TABLE_FORMATS:
+                return tables.table_bytes(self.table(table), table, ending)
+            return figure_bytes(self.figure(panels, width=width), ending, dpi)
+
+        files.write(path, FIGURE_FORMATS + tables.TABLE_FORMATS, render)
+
+    def report(self, path: str | PathLike[str]) -> None:
+        """Write a report of the current state as .html, .docx or .pptx."""
+        with self._lock:
+            now = self._selection
+            files.write(path, REPORT_FORMATS, lambda ending: report_bytes(now.analysis, now.point, now.tried, ending))
+
+    def code(self) -> str:
+        """Python that reads `data` and rebuilds `model`, `point`, `pins` and `figure`."""
+        with self._lock:
+            return analysis_code(self._selection.analysis, self.point)
+
+    def close(self) -> None:
+        """Remove the widget, and free its parts, its models and its hold on the table."""
+        with self._lock:
+            if self._parts:
+                self._view.close()
+                self.layout.close()
+                self._parts = self._catalog = None
+                super().close()
+
+    def _on_trait(self, _: object) -> None:
+        with self._lock:
+            if self._catalog is None:
+                return
+            # Reading every trait lets several that were set together take effect together.
+            selection = self._selection
+            known = trait_values(selection)
+            changes = {name: getattr(self, name) for name in TRAITS if _differs(getattr(self, name), known[name])}
+            if changes:
+                settings = replace(selection.settings, cutoff=self.point.cutoff)
+                self._apply(lambda: changed_settings(settings, changes, self._catalog, self.model.terms))
+
+    def _on_tab(self, change: dict[str, Any]) -> None:
+        with self._lock:
+            try:
+                self._view.tabs.open(change["new"])
+            except ValueError:
+                self.tab = change["old"]
+                raise
+            self._view.show_busy(True)
+            self._apply(self._selection.settings)
+
+    def _apply(self, settings: Any) -> None:
+        selection, view = self._selection, self._view
+        try:
+            settings = settings() if callable(settings) else settings
+            if selection.needs_refit(settings):
+                view.pause_background()
+                view.show_busy(True)
+            selection.apply(settings)
+            view.refresh()
+        except BaseException as error:
+            view.show_error(error)
+            view.start_background()
+            raise
+        finally:
+            self._mirror()
+
+    def _mirror(self) -> None:
+        """Set the traits to what is in force. Observers hear of them once all agree."""
+        with self.hold_trait_notifications():
+            for name, value in trait_values(self._selection).items():
+                if _differs(getattr(self, name), value):
+                    setattr(self, name, value)
+
+    def _handle(self, action: str, value: Any) -> tuple[dict[str, Any], list[bytes]] | None:
+        with self._lock:
+            if self._parts is None:
+                return None
+            try:
+                return getattr(self._parts[2], action)(value)
+            except Exception as error:
+                # Raised, it would reach only the log console.
+                self._view.show_error(error)
+                return None
+
+    def __repr__(self) -> str:
+        if self._parts is None:
+            return "ROCWidget (closed)"
+        model = self.model
+        return f"ROCWidget: {model.cohort.classes} by {model.name}, apparent AUC {model.roc.auc_text()}"
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        """Adds a picture of this moment, for viewers that have no kernel."""
+        with self._lock:
+            if self._parts is None:
+                return {"text/plain": repr(self)}
+            picture = figure_bytes(draw_analysis(self._selection.analysis, self.point), "png", 110)
+            return super()._repr_mimebundle_(**options) | {"image/png": b64encode(picture).decode()}
+
+
+def _differs(given: Any, known: Any) -> bool:
+    return type(given) is not type(known) or given != known
