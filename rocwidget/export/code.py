@@ -13,12 +13,16 @@ _LINE = 88
 
 def _literal(value: object) -> str:
     """Names and levels reach the code only as quoted constants. Other objects are found by their text."""
-    if isinstance(value, list):
-        return f"[{', '.join(map(_literal, value))}]"
     if type(value) in (int, bool) or (type(value) is float and math.isfinite(value)):
         return repr(value)
     spelled = repr(str(value))
     return spelled if '"' in spelled else f'"{spelled[1:-1]}"'
+
+
+def _list_argument(key: str, values: Sequence[Hashable]) -> str:
+    items = [_literal(value) for value in values]
+    line = f"{key}=[{', '.join(items)}]"
+    return line if len(line) + 5 <= _LINE else "\n".join([f"{key}=[", *(f"        {item}," for item in items), "    ]"])
 
 
 def _call(target: str, function: str, arguments: Sequence[str]) -> str:
@@ -31,7 +35,7 @@ def _call(target: str, function: str, arguments: Sequence[str]) -> str:
 def _fit(target: str, model: Model) -> list[str]:
     terms, cohort = model.recipe.design.terms, model.cohort
     if all(term.is_column for term in terms):
-        arguments = [f"outcome={_literal(model.outcome)}", f"predictors={_literal([term.name for term in terms])}"]
+        arguments = [f"outcome={_literal(model.outcome)}", _list_argument("predictors", [term.name for term in terms])]
     else:
         arguments = [_literal(f"{quoted(model.outcome)} ~ {' + '.join(term.formula for term in terms)}")]
     arguments.append(f"positive={_literal(model.positive)}")
@@ -39,7 +43,7 @@ def _fit(target: str, model: Model) -> list[str]:
     categorical = list(dict.fromkeys(name for term in recoded for name in term.columns if name in term.categorical))
     complete: list[Hashable] = [name for name in cohort.missing if name not in (model.outcome, *columns_of(terms))]
     arguments += [
-        f"{key}={_literal(names)}" for key, names in (("categorical", categorical), ("complete", complete)) if names
+        _list_argument(key, names) for key, names in (("categorical", categorical), ("complete", complete)) if names
     ]
     lines = [_call(target, "rw.fit", ["data", *arguments])]
     return [*lines, f"{target} = rw.step({target}).final"] if model.search else lines

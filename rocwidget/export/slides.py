@@ -83,7 +83,7 @@ def _write(frame: Any, paragraphs: Sequence[str], points: float, right: bool = F
         paragraph.alignment = PP_ALIGN.RIGHT if right else PP_ALIGN.LEFT
         paragraph.space_before = Pt(points / 2 if position else 0)
         run = paragraph.add_run()
-        run.text, run.font.size = words, Pt(points)
+        run.text, run.font.size, run.font.name = words, Pt(points), "Arial"
 
 
 def _fill(shape: Any, paragraphs: Sequence[str], points: float, box: tuple[float, float, float, float]) -> None:

@@ -19,11 +19,11 @@ def render(report: Report) -> bytes:
     document.core_properties.author = document.core_properties.comments = ""
     section = document.sections[0]
     section.left_margin = section.right_margin = (section.page_width - Inches(_TEXT_WIDTH)) // 2
-    document.styles["Normal"].font.name, document.styles["Normal"].font.size = "Calibri", Pt(10.5)
-    document.add_heading(report.title, 0)
+    document.styles["Normal"].font.name, document.styles["Normal"].font.size = "Arial", Pt(10)
+    document.add_heading(report.title, 1)
     document.add_paragraph(report.subtitle)
     for block in report.blocks:
-        document.add_heading(block.title, 2)
+        document.add_heading(block.title, 2).paragraph_format.keep_with_next = True
         if isinstance(block, Picture):
             width = block.width * min(_TEXT_WIDTH / block.width, _TEXT_HEIGHT / block.height, 1)
             document.add_picture(io.BytesIO(block.png), width=Inches(width))
@@ -41,9 +41,9 @@ def _add_table(document: Any, summary: Summary) -> None:
     from docx.enum.text import WD_ALIGN_PARAGRAPH
     from docx.shared import Inches, Pt
 
-    table = document.add_table(0, len(summary.header), style="Light List")
+    table = document.add_table(0, len(summary.header), style="Light Shading")
     table.autofit = False
-    widths = summary.column_widths(_TEXT_WIDTH, character=0.066)
+    widths = summary.column_widths(_TEXT_WIDTH, character=0.064)
     for column, width in zip(table.columns, widths, strict=True):
         column.width = Inches(width)
     for number, line in enumerate([summary.header, *summary.rows]):

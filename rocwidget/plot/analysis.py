@@ -139,6 +139,8 @@ class Analysis:
 
     def keys(self, point: Point, panels: Sequence[str]) -> list[Key]:
         """The legend of an exported figure. It gives the cross-validated figures that are known."""
+        if set(panels) == {"coefficients"}:
+            return [Key(" ".join([f"{legend.census(self.model.scores)}.", *self.model.notes]))]
         overlaid = bool({"roc", "varoc", "calibration", "decision"} & set(panels))
         keys = []
         for model in self.models if overlaid else [self.model]:
@@ -158,4 +160,4 @@ class Analysis:
             )
         rates = legend.phrases(*legend.rate_phrases(point)[:2])
         cutoff = f"Cutoff{whose}: {legend.cutoff_phrase(self.model, point)}, {rates}{corrected}."
-        return [*keys, Key(f"{cutoff} {self.model.scores.census}.")]
+        return [*keys, Key(f"{cutoff} {legend.census(self.model.scores)}.")]

@@ -40,11 +40,14 @@ def numbers_panel(
     if not all(map(len, groups)):
         raise ValueError(f"One class has no finite value of {label} to draw.")
     low, high = min(group[0] for group in groups), max(group[-1] for group in groups)
-    x, marks = Axis.around(label, low, high), []
+    if kind == "density":
+        low, high = _room_for_tails(low, high)
+    x = Axis.around(label, low, high)
+    marks: list[Mark] = []
     if kind == "density":
         peak = 0.0
         for group, shade in zip(groups, _class_styles(style), strict=True):
-            grid, height = density(group, *((low, high) if low < high else x.limits))
+            grid, height = density(group, low, high)
             marks += [Area.between(grid, np.zeros(len(grid)), height, shade), Line(grid, height, shade)]
             peak = max(peak, height.max())
         y = Axis("Density", (0, 1.06 * peak))
@@ -56,6 +59,12 @@ def numbers_panel(
     return Panel(
         "Distribution", x, y, marks, _class_keys(classes, is_case, style, "line" if kind == "density" else "area")
     )
+
+
+def _room_for_tails(low: float, high: float) -> tuple[float, float]:
+    """A wider range, but not below 0 for positive values, nor above 1 for proportions."""
+    room = 0.1 * (high - low) or 0.1 * abs(low) or 0.1
+    return max(low - room, 0 if low >= 0 else -np.inf), min(high + room, 1 if low >= 0 and high <= 1 else np.inf)
 
 
 def with_cutoff(panel: Panel, cutoff: Callable[[Point], float | None], tails: VAROC | None) -> Panel:

@@ -22,7 +22,7 @@ from . import legend as wording
 from .analysis import Analysis
 from .curves import point_cursor, roc_line, roc_panel, tmd_axis, tradeoff_panel, varoc_line
 from .distribution import numbers_panel, with_cutoff
-from .palette import series_style
+from .palette import Style, series_style
 from .panel import PRINT, Area, Dots, Key, Mark, Panel
 
 if TYPE_CHECKING:
@@ -69,12 +69,12 @@ def _assemble(
     parts: Sequence[tuple[str, Scores, list[Mark], Key]], facet: bool, notes: Sequence[Key] = ()
 ) -> list[Panel]:
     """Panels from each curve's name, scores, marks and key: one for all, or one each."""
-    censuses = {scores.census for _, scores, _, _ in parts}
+    censuses = {wording.census(scores) for _, scores, _, _ in parts}
     if facet:
-        return [roc_panel(name, marks, [key, Key(scores.census)]) for name, scores, marks, key in parts]
+        return [roc_panel(name, marks, [key, Key(wording.census(scores))]) for name, scores, marks, key in parts]
     keys = []
     for name, scores, _, key in parts:
-        lines = [name, key.text, scores.census if len(censuses) > 1 else ""]
+        lines = [name, key.text, wording.census(scores) if len(censuses) > 1 else ""]
         keys.append(replace(key, text="\n".join(filter(None, lines))))
     shared = [Key(census) for census in censuses if len(censuses) == 1]
     return [roc_panel("", [mark for _, _, marks, _ in parts for mark in marks], [*keys, *notes, *shared])]
@@ -115,7 +115,7 @@ def plot_roc(
     """
     named, parts = _named(curves), []
     for slot, (name, item) in enumerate(named):
-        curve, style = curve_of(item), series_style(slot)
+        curve, style = curve_of(item), Style(series_style(slot).color) if facet else series_style(slot)
         best = item.point if isinstance(item, Evaluation) else curve.best()
         marks: list[Mark] = [roc_line(curve.ranking, style, PRINT)]
         if band:
@@ -230,7 +230,9 @@ def plot_tradeoff(
     """Draw sensitivity and specificity against the cutoff. The arguments are those of `plot_distribution`."""
     roc, point, note = _curve_and_point(curve, point)
     panel = tradeoff_panel(roc, series_style(0), PRINT)
-    return _render([replace(panel, title="", keys=[*panel.keys, note, Key(roc.scores.census)])], ax, width, point=point)
+    return _render(
+        [replace(panel, title="", keys=[*panel.keys, note, Key(wording.census(roc.scores))])], ax, width, point=point
+    )
 
 
 def plot_panels(
@@ -288,4 +290,6 @@ def draw_analysis(
     if not names:
         raise ValueError("Name at least one panel.")
     described = [analysis.panel(name, PRINT, variable, kind) for name in names]
+    if len(described) == 1:
+        described = [replace(described[0], title="")]
     return _render(described, ax, width, point=point, keys=analysis.keys(point, names))

@@ -5,6 +5,7 @@ from ..model.comparison import Comparison
 from ..model.model import Model
 from ..stats.curve import ROC
 from ..stats.point import Point
+from ..stats.scores import Scores
 
 # Keeps a figure on one line with its name when a legend is wrapped.
 _GLUE = "\u00a0"
@@ -12,6 +13,10 @@ _GLUE = "\u00a0"
 
 def phrases(*parts: str) -> str:
     return ", ".join(part.replace(" ", _GLUE) for part in parts if part)
+
+
+def census(scores: Scores) -> str:
+    return phrases(*scores.class_counts)
 
 
 def model_name(model: Model) -> str:

@@ -86,9 +86,12 @@ class Scores:
         return "probability" if self.is_probability else self.name
 
     @property
+    def class_counts(self) -> tuple[str, str]:
+        return f"{count(self.ranking.n_cases, 'case')} ({self.classes})", count(self.ranking.n_controls, "control")
+
+    @property
     def census(self) -> str:
-        cases, controls = self.ranking.n_cases, self.ranking.n_controls
-        return f"{count(cases, 'case')} ({self.classes}) and {count(controls, 'control')}"
+        return " and ".join(self.class_counts)
 
     def narrowed(self, kept: Mask) -> "Scores":
         return replace(self, rows=self.rows.narrowed(kept), is_case=self.is_case[kept], values=self.values[kept])

@@ -27,7 +27,7 @@ class Canvas:
         self._scales = {key: bqplot.LinearScale(min=0, max=1, allow_padding=False) for key in "xy"}
         self._axes = {
             "x": bqplot.Axis(scale=self._scales["x"], label_offset="34px"),
-            "y": bqplot.Axis(scale=self._scales["y"], orientation="vertical", side="left", label_offset="34px"),
+            "y": bqplot.Axis(scale=self._scales["y"], side="left", label_offset="34px"),
         }
         self._figure = bqplot.Figure(
             axes=list(self._axes.values()),

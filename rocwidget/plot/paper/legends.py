@@ -32,11 +32,13 @@ def _handle(key: Key) -> Artist:
 def wrapped_legend(owner: Any, keys: Sequence[Key], width: float, **placement: Any) -> Legend:
     """A legend of an axes or a figure, with its text wrapped to `width` pixels."""
     handles = [_handle(key) for key in keys]
-    long_handles = any(key.kind == "both" for key in keys) and len(keys) > 2
-    options = {"frameon": False, "borderpad": 0, "handlelength": 3.4 if long_handles else 1.8, "labelspacing": 0.55}
+    # A dash pattern needs a longer sample, but plain notes need none.
+    dashed = any(key.kind == "both" and key.style and key.style.print_dash for key in keys)
+    length = 3.4 if dashed else 1.8 if any(key.style for key in keys) else 0
+    options = {"frameon": False, "borderpad": 0, "handlelength": length, "labelspacing": 0.55}
     legend: Legend = owner.legend(handles, ["-"] * len(keys), **options, **placement)
     em = legend.get_texts()[0].get_size() * owner.figure.dpi / 72
-    room = width - (options["handlelength"] + 0.9) * em
+    room = width - (length + 0.9) * em
     for label, key in zip(legend.get_texts(), keys, strict=True):
         columns = max(int(room / (0.42 * em)), 8)
         while True:

@@ -1,6 +1,7 @@
 """Lays panels out on a figure of an exact width, as tall as they and their legends need."""
 
 import io
+import logging
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -36,6 +37,10 @@ _LOOK = {
 }
 # Fonts are embedded whole in a PDF, and text stays text in an SVG.
 _SAVING = {"pdf.fonttype": 42, "ps.fonttype": 42, "svg.fonttype": "none", "text.hinting": "no_hinting"}
+
+
+# Embedding some Korean fonts logs a warning for each of the editing tables that it rightly drops.
+logging.getLogger("fontTools.subset").addFilter(lambda record: "NOT subset" not in str(record.msg))
 
 
 class PaperFigure(Figure):
