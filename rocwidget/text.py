@@ -90,6 +90,14 @@ def cutoff_between(value: float, above: float, up_to: float, digits: int = 3) ->
     return repr(float(value))
 
 
+def observed_cutoff(value: float, above: float, up_to: float) -> str:
+    """A measured value as it was recorded. A derived one, such as a BMI, has more digits than anybody reads."""
+    recorded = f"{value:z.7g}"
+    return (
+        recorded if float(recorded) == value and math.isfinite(value) else cutoff_between(value, above, up_to, digits=4)
+    )
+
+
 def negated(number: str) -> str:
     if number == "0":
         return number

@@ -12,7 +12,7 @@ PENDING = "…"
 
 
 def cv_auc(model: Model) -> str:
-    return text.fixed(model.cv_auc) if model.cross_validated else PENDING
+    return text.fixed(model.cv_auc) if model.is_cross_validated() else PENDING
 
 
 def performance(analysis: Analysis) -> Summary:
@@ -37,7 +37,7 @@ def performance(analysis: Analysis) -> Summary:
 def comparisons(analysis: Analysis) -> Summary:
     rows, notes = [], []
     for pin, result in zip(analysis.others, analysis.comparisons, strict=True):
-        known = analysis.model.cross_validated and pin.cross_validated
+        known = analysis.model.is_cross_validated() and pin.is_cross_validated()
         nested, same = result.likelihood_ratio, set(pin.terms) == set(analysis.model.terms)
         rows.append(
             (
@@ -59,15 +59,15 @@ def comparisons(analysis: Analysis) -> Summary:
 def calibration(analysis: Analysis) -> Summary:
     rows = []
     for model in analysis.models:
-        validation = model.cross_validate() if model.cross_validated else None
-        unknown = text.DASH if model.cross_validated else PENDING
+        validation = model.cross_validate() if model.is_cross_validated() else None
+        unknown = text.DASH if model.is_cross_validated() else PENDING
         figures = (
             map(text.fixed, (validation.brier, validation.calibration_slope)) if validation else (unknown, unknown)
         )
         rows.append((f"{model.name}, cross-validated", *figures, text.DASH))
     if new := analysis.evaluation:
         rows.append((new.roc.name, *map(text.fixed, (new.brier, new.calibration_slope, new.calibration_intercept))))
-    note = "Curves of the fitted rows are apparent, and flatter a model. A slope below 1 means that its risks are too extreme."
+    note = "Curves of the fitted rows flatter a model. A slope below 1 means that its risks are too extreme."
     return Summary("Calibration", ("Model", "Brier score", "Slope", "Intercept"), rows, [note])
 
 
@@ -79,5 +79,5 @@ def decision(analysis: Analysis, point: Point) -> Summary:
     for scores in curves if point.cutoff < 1 else ():
         at = net_benefit(scores, point.cutoff, point.stated_prevalence)
         rows.append((scores.name, text.significant(at["net_benefit"][0]), text.significant(at["treat_all"][0])))
-    note = "True positives per subject, less false positives weighted by the threshold's odds; apparent on the fitted rows."
+    note = "True positives per subject, less false positives weighted by the cutoff's odds; not cross-validated."
     return Summary(f"Net benefit at {point.cutoff_text}", ("Model", "Net benefit", "Treat all"), rows, [note])

@@ -53,9 +53,7 @@ class SinglePredictor:
         if first == len(self.values):
             return None
         value, below = float(self._ascending[first]), self._ascending[first - 1] if first else -math.inf
-        observed = f"{value:z.7g}"
-        # A derived value, such as a BMI, has more digits than anybody would read.
-        spelled = observed if float(observed) == value else text.cutoff_between(value, below, value, digits=4)
+        spelled = text.observed_cutoff(value, below, value)
         return spelled if self.sign > 0 else text.negated(spelled)
 
     def rule(self, point: Point) -> str:

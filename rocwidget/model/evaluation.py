@@ -103,6 +103,7 @@ class Evaluation(Displayed):
         scores = self.roc.scores
         notes = [
             f"{self.n:,} of {len(scores.rows.used):,} rows: {scores.census}.",
-            f"Positive when {self.point.condition}. PPV and NPV are at a prevalence of {text.percent(self.point.prevalence)}.",
+            f"Positive when {self.point.condition}.",
+            f"PPV and NPV are at a prevalence of {text.percent(self.point.prevalence)}.",
         ]
         return Summary(scores.name, ("Measure", "Estimate", "95% CI"), rows, notes)

@@ -50,8 +50,7 @@ class Model(Displayed):
         self.recipe = selection or Recipe(self.design)
         self.fit = fit_logistic(Likelihood(self.design.matrix, self.is_case))
         self._varocs: dict[str, VAROC] = {}
-        # The latest default cross-validation, under its cutoff rule; None if there are too few rows for one.
-        self.cross_validated: tuple[Rule | None, Validation | None] | None = None
+        self._cross_validations: dict[Rule, Validation | None] = {}
 
     def with_terms(self, terms: Sequence[Term], selection: Recipe | None = None) -> "Model":
         return Model(self.cohort, terms, selection)
@@ -278,22 +277,26 @@ class Model(Displayed):
         subjects = None if groups is None else read_groups(self.cohort, groups)
         return validate(self.recipe, self.scores, point, start, method, resamples, seed, subjects)
 
-    def cross_validate(self, point: Point | None = None) -> Validation | None:
-        """The default cross-validation, kept for legends. Any will do unless `point` follows a rule."""
-        known, rule = self.cross_validated, point and point.rule
-        if known is None or (rule and rule != known[0]):
-            point = point if rule else None
-            try:
-                known = rule or Rule(), self.validate(point=point)
-            except TooFewToValidate:
-                known = rule, None
-            self.cross_validated = known
-        return known[1]
+    def is_cross_validated(self, point: Point | None = None) -> bool:
+        """Whether `cross_validate` would answer at once."""
+        return point.rule in self._cross_validations if point and point.rule else bool(self._cross_validations)
 
-    def validation_of(self, point: Point) -> Validation | None:
-        """The kept cross-validation, if it chose its cutoffs by `point`'s rule."""
-        known = self.cross_validated
-        return known[1] if known and point.rule and known[0] == point.rule else None
+    def cross_validate(self, point: Point | None = None) -> Validation | None:
+        """The default `validate()`, remembered; None if a class is too small for it.
+
+        Only the rates depend on the cutoff, so any result will do unless `point` follows a rule.
+        """
+        known = self._cross_validations
+        point = point if point and point.rule else None
+        rule = (point and point.rule) or next(iter(known), Rule())
+        if rule not in known:
+            try:
+                validation = self.validate(point=point)
+            except TooFewToValidate:
+                validation = None
+            # A new dict, since another thread may be reading the old one.
+            known = self._cross_validations = dict([*known.items(), (rule, validation)][-8:])
+        return known[rule]
 
     @property
     def cv_auc(self) -> float:

@@ -79,7 +79,7 @@ class Validation(Displayed):
     def summary(self) -> Summary:
         spellers = [text.fixed] * 3 + [text.percent] * 2
         rows = [
-            (label, spell(apparent), spell(getattr(self, name)))  # type: ignore[operator]
+            (label, spell(apparent), spell(getattr(self, name)))
             for label, spell, name, apparent in zip(
                 _MEASURE_NAMES, spellers, Measures._fields, self.apparent, strict=True
             )

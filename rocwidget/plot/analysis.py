@@ -47,7 +47,8 @@ class Analysis:
             if not same_rows or not np.array_equal(pin.is_case, self.model.is_case):
                 raise ValueError(
                     f"Models shown together need one outcome and the same rows, but {pin.name} ({pin.n:,} rows) and "
-                    f"{self.model.name} ({self.model.n:,} rows) differ. Fit each with complete= naming the others' columns."
+                    f"{self.model.name} ({self.model.n:,} rows) differ. "
+                    "Fit each with complete= naming the others' columns."
                 )
         if self.colors and len(self.colors) != len(self.models):
             raise ValueError(f"colors needs a number for each of the {len(self.models)} models.")
@@ -90,9 +91,11 @@ class Analysis:
         text.require_choice("A panel", name, PANELS)
         model, style = self.model, self.style(self.model)
         drawn = [(each, self.style(each)) for each in (*self.others, model)]
-        new = [(self.evaluation, style.on_new_data)] if self.evaluation else []
+        curves: list[tuple[Model | Evaluation, Style]] = [*drawn]
+        if self.evaluation:
+            curves.append((self.evaluation, style.on_new_data))
         if name == "roc":
-            lines = [roc_line(each.roc.ranking, look, resolution) for each, look in (*drawn, *new)]
+            lines = [roc_line(each.roc.ranking, look, resolution) for each, look in curves]
             return replace(roc_panel("ROC", lines), cursors=lambda point: self._cursors(point, with_new_data=True))
         if name == "varoc":
             thin = 2.5 if len(drawn) > 1 else 4
@@ -108,8 +111,8 @@ class Analysis:
         if name == "coefficients":
             return forest_panel(model, style)
         if name == "calibration":
-            return calibration_panel([(each.calibration, look) for each, look in (*drawn, *new)])
-        return decision_panel([(each.roc.scores, look) for each, look in (*drawn, *new)], self.prevalence)
+            return calibration_panel([(each.calibration, look) for each, look in curves])
+        return decision_panel([(each.roc.scores, look) for each, look in curves], self.prevalence)
 
     def _cursors(self, point: Point, with_new_data: bool = False) -> list[Cursor]:
         style = self.style(self.model)
@@ -145,14 +148,14 @@ class Analysis:
         keys = []
         for model in self.models if overlaid else [self.model]:
             itmd = f"ITMD {text.significant(self.varoc(model).itmd)}" if "varoc" in panels else ""
-            corrected = legend.cv_phrase(model) if model.cross_validated else ""
+            corrected = legend.cv_phrase(model) if model.is_cross_validated() else ""
             figures = legend.phrases(legend.auc_phrase(model.roc), corrected, itmd)
             keys.append(Key(f"{legend.model_name(model)}: {figures}", self.style(model), "both"))
         if overlaid and (new := self.evaluation_at(point)):
             figures = legend.phrases(legend.auc_phrase(new.roc), *legend.rate_phrases(new.point)[:2], f"n = {new.n:,}")
             keys.append(Key(f"{new.roc.name}: {figures}", self.style(self.model).on_new_data, "both"))
         whose = f" of {self.model.name}" if overlaid and self.others else ""
-        validation = self.model.validation_of(point)
+        validation = self.model.cross_validate(point) if point.rule and self.model.is_cross_validated(point) else None
         corrected = ""
         if validation:
             corrected = (

@@ -45,7 +45,7 @@ def _render(
 
     if ax is None:
         return page.compose(panels, point, keys, width, legend)
-    axes = np.ravel(ax)  # type: ignore[arg-type]
+    axes = np.array(ax, dtype=object).ravel()
     if len(axes) != len(panels):
         raise ValueError(f"ax needs one axes for each of the {len(panels)} panels, not {len(axes)}.")
     for target, panel in zip(axes, panels, strict=True):
@@ -119,7 +119,7 @@ def plot_roc(
         best = item.point if isinstance(item, Evaluation) else curve.best()
         marks: list[Mark] = [roc_line(curve.ranking, style, PRINT)]
         if band:
-            marks.append(Area.between(*curve.band()[["fpr", "ci_low", "ci_high"]].to_numpy().T, style))
+            marks.append(Area.band(curve.band(), "fpr", style))
         if point:
             at = point_cursor(best, style)
             marks.append(Dots(np.array([at.x]), np.array([at.y]), style, size=9))

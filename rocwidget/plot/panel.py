@@ -3,16 +3,20 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
+import pandas as pd
 
 from ..stats.arrays import Floats
 from ..stats.intervals import Interval
 from ..stats.point import Point
 from .palette import GUIDE, Style
 
+Position = TypeVar("Position", float, Floats)
+
 # Points kept per unit of a curve's length: enough for half a pixel on screen, and for print.
-SCREEN, PRINT = 400, 3000
+SCREEN, PRINT = 450, 3000
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class Axis:
         margin = 0.02 * (high - low) or 0.1 * abs(low) or 0.5
         return cls(label, (float(low - margin), float(high + margin)))
 
-    def fraction(self, value: float) -> float:
+    def fraction(self, value: Position) -> Position:
         return (value - self.limits[0]) / (self.limits[1] - self.limits[0])
 
     @property
@@ -76,6 +80,10 @@ class Area:
     y: Floats
     style: Style
     opacity: float = 0.15
+
+    @classmethod
+    def band(cls, table: pd.DataFrame, x: str, style: Style) -> "Area":
+        return cls.between(table[x].to_numpy(), table["ci_low"].to_numpy(), table["ci_high"].to_numpy(), style)
 
     @classmethod
     def between(cls, x: Floats, low: Floats, high: Floats, style: Style) -> "Area":

@@ -26,7 +26,7 @@ def calibration_panel(curves: Sequence[tuple[Calibration, Style]]) -> Panel:
     top = min(1.05 * max(shown[["predicted", "observed"]].to_numpy().max() for shown in (*tables, groups)), 1)
     marks: list[Mark] = [
         guide([0, top], [0, top]),
-        Area.between(*table[["predicted", "ci_low", "ci_high"]].to_numpy().T, style),
+        Area.band(table, "predicted", style),
     ]
     marks += [
         Line(t["predicted"].to_numpy(), t["observed"].to_numpy(), s) for t, (_, s) in zip(tables, curves, strict=True)
@@ -65,7 +65,7 @@ def forest_panel(model: Model, style: Style) -> Panel:
     limits = left - 0.06 * (right - left), right + 0.06 * (right - left)
     bottom = -max(len(table), 1) + 0.4
     solid = Style(style.color, "square")
-    marks = [
+    marks: list[Mark] = [
         guide([0, 0], [bottom, 0.6]),
         Line(*segments(low, rows, high, rows), solid),
         Dots(ratio, rows, solid, size=7),

@@ -159,7 +159,7 @@ class ROC(Displayed):
             below, up_to = below + margin, min(up_to - margin, 1)
             printed = text.cutoff_between(min(max(rung, math.nextafter(below, 1)), up_to), below, up_to)
         else:
-            printed = text.cutoff_between(rung, below, up_to)
+            printed = text.observed_cutoff(rung, below, up_to)
             printed = printed if scores.sign > 0 else text.negated(printed)
         tp, fp = int(ranking.tp[position]), int(ranking.fp[position])
         return Point(

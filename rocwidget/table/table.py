@@ -32,7 +32,8 @@ def as_series(values: Any, role: str) -> pd.Series:
         values = values.to_pandas()
     if np.ndim(values) != 1:
         raise ValueError(
-            f"The {role} must be one column of values, such as data['name'], not {type(values).__name__} of shape {np.shape(values)}."
+            f"The {role} must be one column of values, such as data['name'], "
+            f"not {type(values).__name__} of shape {np.shape(values)}."
         )
     return _from_arrow(values) if isinstance(values, pd.Series) else pd.Series(values, copy=False)
 

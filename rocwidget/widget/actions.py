@@ -76,9 +76,13 @@ class Actions:
     def _roc(self) -> ROC:
         return self._widget.model.roc
 
+    def _set_cutoff(self, cutoff: float) -> None:
+        with self._widget.hold_trait_notifications():
+            self._widget.cutoff, self._widget.cutoff_rule = cutoff, "manual"
+
     def drag(self, probability: float) -> None:
         """The cutoff becomes the number that is printed for it, which selects the same subjects."""
-        self._widget.set_cutoff(float(self._roc.at(min(max(probability, 0), 1)).cutoff_text))
+        self._set_cutoff(float(self._roc.at(min(max(probability, 0), 1)).cutoff_text))
 
     def step(self, direction: int) -> None:
         ladder, position = self._roc.scores.ladder, self._widget.point.position
@@ -97,7 +101,7 @@ class Actions:
         self.drag(self._roc.scores.ladder[shown[np.hypot(across, up).argmin()]])
 
     def cutoff(self, typed: str) -> None:
-        self._widget.set_cutoff(_number(typed, "the cutoff"))
+        self._set_cutoff(_number(typed, "the cutoff"))
 
     def units(self, typed: str) -> None:
         if single := self._widget.model.single_predictor:

@@ -56,7 +56,7 @@ class Part(anywidget.AnyWidget):
 class Toolbar(Part):
     _esm = _bundle("toolbar")
     _css = "".join(path.read_text(encoding="utf-8") for path in sorted(_SOURCES.glob("css/*.css")))
-    outcomes = traitlets.List().tag(sync=True)
+    outcomes: Any = traitlets.List().tag(sync=True)
 
 
 class Status(Part):
@@ -66,13 +66,13 @@ class Status(Part):
 class Predictors(Part):
     _esm = _bundle("predictors")
     # Apart from `state`, so that a tick does not send every column again.
-    columns = traitlets.List().tag(sync=True)
-    aucs = traitlets.List().tag(sync=True)
+    columns: Any = traitlets.List().tag(sync=True)
+    aucs: Any = traitlets.List().tag(sync=True)
 
 
 class Frame(Part):
     _esm = _bundle("frame")
-    cursors = traitlets.List().tag(sync=True)
+    cursors: Any = traitlets.List().tag(sync=True)
 
 
 class Legend(Part):

@@ -5,8 +5,10 @@ from typing import Any
 
 from .. import text
 from ..export import summaries
+from ..model.model import Model
 from ..model.terms import title
 from ..stats.cutoffs import DEFAULT_TARGETS
+from ..stats.point import Point
 from .canvas import look
 from .catalog import Catalog, Offer
 from .selection import Selection
@@ -115,18 +117,21 @@ def target_unit(rule: str) -> int:
     return 1 if rule == "cost" else 100
 
 
+def _cross_validated_rate(model: Model, point: Point, name: str) -> str:
+    if point.rule is None:
+        return ""
+    if not model.is_cross_validated(point):
+        return summaries.PENDING
+    validation = model.cross_validate(point)
+    return text.percent(getattr(validation, name)) if validation else text.DASH
+
+
 def _readouts(selection: Selection) -> State:
     analysis, point, model = selection.analysis, selection.point, selection.analysis.model
     spelled, new = point.spelled(), analysis.evaluation_at(point)
     rates: dict[Hashable, list[str]] = {}
     for name in ("sensitivity", "specificity", "ppv", "npv"):
-        corrected = ""
-        if point.rule and name in ("sensitivity", "specificity"):
-            validation = model.validation_of(point)
-            finished = model.cross_validated and model.cross_validated[0] == point.rule
-            corrected = (
-                text.percent(getattr(validation, name)) if validation else text.DASH if finished else summaries.PENDING
-            )
+        corrected = _cross_validated_rate(model, point, name) if name in ("sensitivity", "specificity") else ""
         rates[name] = [*spelled[name], corrected, text.percent(getattr(new.point, name)) if new else ""]
     varoc = analysis.varoc(model)
     return {

@@ -40,6 +40,7 @@ class Settings:
     choice: Choice
     categorical: tuple[Hashable, ...] = ()
     pins: tuple[tuple[Choice, int], ...] = ()
+    color: int = 0
     cutoff_rule: str = "youden"
     cutoff_target: float | None = None
     cutoff: float = 0.5
@@ -48,13 +49,25 @@ class Settings:
 
     @property
     def colors(self) -> dict[Choice, int]:
-        """The pins, and the current choice in the first colour that they leave free."""
+        """The pins, and the current choice in the colour that it had, unless a pin has taken that."""
         colors = dict(self.pins)
-        colors.setdefault(self.choice, next(color for color in count() if color not in colors.values()))
+        colors.setdefault(self.choice, _free_color(colors) if self.color in colors.values() else self.color)
         return colors
 
     def pinned(self) -> "Settings":
-        return replace(self, pins=tuple(self.colors.items()))
+        return self.with_pins([self.choice])
+
+    def with_pins(self, choices: Iterable[Choice]) -> "Settings":
+        """Every model that is already shown keeps its colour."""
+        colors, pins = self.colors, dict(self.pins)
+        for choice in choices:
+            pins[choice] = colors.setdefault(choice, _free_color(colors))
+        return replace(self, pins=tuple(pins.items()), color=colors[self.choice])
+
+    def stepwise(self) -> "Settings":
+        if self.choice.stepwise:
+            return self
+        return replace(self.pinned(), choice=Choice(self.choice.terms, stepwise=True))
 
     def with_outcome(self, outcome: Hashable) -> "Settings":
         """The models are refitted for the new outcome, which leaves their predictors."""
@@ -62,6 +75,10 @@ class Settings:
         return replace(
             self, outcome=outcome, positive=None, choice=self.choice.without(outcome), pins=tuple(pins.items())
         )
+
+
+def _free_color(colors: dict[Choice, int]) -> int:
+    return next(color for color in count() if color not in colors.values())
 
 
 class Selection:
@@ -110,7 +127,7 @@ class Selection:
         colors = tuple(settings.colors.values())
 
         self.analysis = Analysis(model, pins, colors, evaluation, settings.varoc_scale, settings.prevalence)
-        self.settings = replace(settings, positive=outcome.classes.positive)
+        self.settings = replace(settings, positive=outcome.classes.positive, color=settings.colors[settings.choice])
         self.outcome, self.point, self._models = outcome, point, kept
         self._fitted_for = self._without_cutoff(self.settings)
         self._tried[settings.outcome] |= {hash(frozenset(choice.terms)) for choice in models if choice.terms}

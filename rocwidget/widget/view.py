@@ -100,10 +100,7 @@ class View:
             self._ranked_for, self._predictors.aucs = selection.outcome, []
             self._ranking.start(self._own_aucs(selection.outcome))
         analysis, point = selection.analysis, selection.point
-        known = analysis.model.cross_validated
-        if not all(model.cross_validated for model in analysis.models) or (
-            point.rule and known and known[0] != point.rule
-        ):
+        if not all(model.is_cross_validated(point if model is analysis.model else None) for model in analysis.models):
             self._validating.start(self._cross_validations(analysis, point))
 
     def _stop_background(self) -> None:

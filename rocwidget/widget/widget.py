@@ -1,11 +1,11 @@
 """The public widget: its traits, and its methods."""
 
 from base64 import b64encode
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from threading import RLock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import ipywidgets
 import pandas as pd
@@ -32,6 +32,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _OPTIONS = ("categorical", "cutoff", "cutoff_rule", "cutoff_target", "prevalence", "varoc_scale", "tab")
+
+
+class _Parts(NamedTuple):
+    catalog: Catalog
+    selection: Selection
+    view: View
+    actions: Actions
 
 
 class ROCWidget(ipywidgets.Box):
@@ -90,7 +97,7 @@ class ROCWidget(ipywidgets.Box):
         **options: Any,
     ) -> None:
         self._lock = RLock()
-        self._parts: tuple[Selection, View, Actions] | None = None
+        self._parts: _Parts | None = None
         for name in options.keys() - {*_OPTIONS, "layout"}:
             raise ValueError(f"ROCWidget has no option {name!r}.{suggestion(name, [*TRAITS, 'validation', 'tab'])}")
         table = Table(data)
@@ -104,26 +111,25 @@ class ROCWidget(ipywidgets.Box):
         view = View(selection, catalog, self._lock, self._handle)
         super().__init__(view.children, **{name: options[name] for name in options.keys() & {"layout"}})
         self.add_class("rw")
-        self._catalog: Catalog | None = catalog
-        self._parts = selection, view, Actions(self, selection, catalog, view)
-        self._apply(selection.settings)
+        self._parts = _Parts(catalog, selection, view, Actions(self, selection, catalog, view))
+        self._change(lambda now: now)
         self.observe(self._on_trait, TRAITS)
         self.observe(self._on_tab, "tab")
         self.tab = options.get("tab")
 
     @property
-    def _open_parts(self) -> tuple[Selection, View, Actions]:
+    def _open_parts(self) -> "_Parts":
         if self._parts is None:
             raise ValueError("The widget is closed.")
         return self._parts
 
     @property
     def _selection(self) -> Selection:
-        return self._open_parts[0]
+        return self._open_parts.selection
 
     @property
     def _view(self) -> View:
-        return self._open_parts[1]
+        return self._open_parts.view
 
     @property
     def model(self) -> Model:
@@ -147,42 +153,27 @@ class ROCWidget(ipywidgets.Box):
 
     def pin(self) -> None:
         """Keep the current model as an overlay."""
-        with self._lock:
-            self._apply(self._selection.settings.pinned())
+        self._change(Settings.pinned)
 
     def pin_each(self) -> None:
         """Overlay a model for each ticked predictor on its own."""
-        with self._lock:
-            settings = self._selection.settings
-            # Pinning the current model first reserves its colour.
-            pinning = settings.pinned()
-            for term in self.model.terms:
-                pinning = replace(pinning, choice=Choice((term,))).pinned()
-            keeps_current = settings.choice in dict(settings.pins) or settings.choice == pinning.choice
-            pins = tuple(pin for pin in pinning.pins if keeps_current or pin[0] != settings.choice)
-            self._apply(replace(settings, pins=pins))
+        self._change(lambda now: now.with_pins(Choice((term,)) for term in self.model.terms))
 
     def unpin(self, which: Model | int | None = None) -> None:
         """Remove an overlay, given as a model or its place in `pinned`; by default all of them."""
-        with self._lock:
-            settings, pinned = self._selection.settings, self.pinned
-            known = which in pinned if isinstance(which, Model) else which in range(-len(pinned), len(pinned))
-            if which is not None and not known:
-                raise ValueError(f"That is not one of the {len(pinned)} pins in .pinned.")
-            gone = pinned[which] if isinstance(which, int) else which
-            pins = tuple(pin for pin, model in zip(settings.pins, pinned, strict=True) if gone and model is not gone)
-            self._apply(replace(settings, pins=pins))
+
+        def without(now: Settings) -> Settings:
+            places = range(len(now.pins))
+            gone = [i for i in places if which in (None, i, i - len(places), self.pinned[i])]
+            if which is not None and not gone:
+                raise ValueError(f"That is not one of the {len(places)} models in .pinned.")
+            return replace(now, pins=tuple(now.pins[i] for i in places if i not in gone))
+
+        self._change(without)
 
     def stepwise(self) -> None:
         """Pin the current model, and replace it with its backward selection until a tick changes."""
-        with self._lock:
-            settings = self._selection.settings
-            if not settings.choice.stepwise:
-                self._apply(replace(settings.pinned(), choice=Choice(settings.choice.terms, stepwise=True)))
-
-    def set_cutoff(self, cutoff: float) -> None:
-        with self._lock:
-            self._apply(replace(self._selection.settings, cutoff_rule="manual", cutoff_target=None, cutoff=cutoff))
+        self._change(Settings.stepwise)
 
     def figure(self, panels: str | Sequence[str] = ("roc", "varoc"), *, width: float | None = None) -> "Figure":
         """A matplotlib figure of the current state, with the pins, the cutoff and cross-validated AUCs.
@@ -239,20 +230,18 @@ class ROCWidget(ipywidgets.Box):
             if self._parts:
                 self._view.close()
                 self.layout.close()
-                self._parts = self._catalog = None
+                self._parts = None
                 super().close()
 
     def _on_trait(self, _: object) -> None:
         with self._lock:
-            if self._catalog is None:
-                return
-            # Reading every trait lets several that were set together take effect together.
             selection = self._selection
+            # Reading every trait lets several that were set together take effect together.
             known = trait_values(selection)
             changes = {name: getattr(self, name) for name in TRAITS if _differs(getattr(self, name), known[name])}
             if changes:
-                settings = replace(selection.settings, cutoff=self.point.cutoff)
-                self._apply(lambda: changed_settings(settings, changes, self._catalog, self.model.terms))
+                ticked, cutoff, catalog = self.model.terms, self.point.cutoff, self._open_parts.catalog
+                self._change(lambda now: changed_settings(replace(now, cutoff=cutoff), changes, catalog, ticked))
 
     def _on_tab(self, change: dict[str, Any]) -> None:
         with self._lock:
@@ -262,23 +251,25 @@ class ROCWidget(ipywidgets.Box):
                 self.tab = change["old"]
                 raise
             self._view.show_busy(True)
-            self._apply(self._selection.settings)
+            self._change(lambda now: now)
 
-    def _apply(self, settings: Any) -> None:
-        selection, view = self._selection, self._view
-        try:
-            settings = settings() if callable(settings) else settings
-            if selection.needs_refit(settings):
-                view.pause_background()
-                view.show_busy(True)
-            selection.apply(settings)
-            view.refresh()
-        except BaseException as error:
-            view.show_error(error)
-            view.start_background()
-            raise
-        finally:
-            self._mirror()
+    def _change(self, revise: Callable[[Settings], Settings]) -> None:
+        """The one way that the state changes. A failure is shown, raised, and changes nothing."""
+        with self._lock:
+            selection, view = self._selection, self._view
+            try:
+                settings = revise(selection.settings)
+                if selection.needs_refit(settings):
+                    view.pause_background()
+                    view.show_busy(True)
+                selection.apply(settings)
+                view.refresh()
+            except BaseException as error:
+                view.show_error(error)
+                view.start_background()
+                raise
+            finally:
+                self._mirror()
 
     def _mirror(self) -> None:
         """Set the traits to what is in force. Observers hear of them once all agree."""
@@ -292,7 +283,7 @@ class ROCWidget(ipywidgets.Box):
             if self._parts is None:
                 return None
             try:
-                return getattr(self._parts[2], action)(value)
+                return getattr(self._parts.actions, action)(value)
             except Exception as error:
                 # Raised, it would reach only the log console.
                 self._view.show_error(error)

@@ -1,8 +1,7 @@
 """Places a legend where it covers nothing."""
 
-import textwrap
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -14,10 +13,10 @@ from matplotlib.path import Path
 from matplotlib.transforms import offset_copy
 
 from ..panel import Area, Dots, Key, Panel
-from .fonts import set_literal
+from .lettering import set_literal
 from .marks import line_options, marker_options
 
-_CORNERS = ("lower right", "upper right", "upper left")
+_CORNERS: Final = ("lower right", "upper right", "upper left")
 
 
 def _handle(key: Key) -> Artist:
@@ -37,22 +36,11 @@ def wrapped_legend(owner: Any, keys: Sequence[Key], width: float, **placement: A
     length = 3.4 if dashed else 1.8 if any(key.style for key in keys) else 0
     options = {"frameon": False, "borderpad": 0, "handlelength": length, "labelspacing": 0.55}
     legend: Legend = owner.legend(handles, ["-"] * len(keys), **options, **placement)
-    em = legend.get_texts()[0].get_size() * owner.figure.dpi / 72
+    em = legend.get_texts()[0].get_fontproperties().get_size_in_points() * owner.figure.dpi / 72
     room = width - (length + 0.9) * em
     for label, key in zip(legend.get_texts(), keys, strict=True):
-        columns = max(int(room / (0.42 * em)), 8)
-        while True:
-            set_literal(label, "\n".join(_wrap(line, columns) for line in key.text.split("\n")))
-            if (excess := label.get_window_extent().width / room) <= 1 or columns <= 8:
-                break
-            columns = min(columns - 1, int(max(map(len, label.get_text().split("\n"))) / max(excess, 1.02)) + 1)
+        set_literal(label, key.text, room)
     return legend
-
-
-def _wrap(line: str, columns: int) -> str:
-    # A phrase is held together by no-break spaces, unless it alone is too long for a line.
-    words = [word if len(word) <= columns else word.replace("\u00a0", " ") for word in line.split(" ")]
-    return textwrap.fill(" ".join(words), columns, break_on_hyphens=False).replace("\u00a0", " ")
 
 
 def place(panel: Panel, ax: Axes, position: str | None) -> None:

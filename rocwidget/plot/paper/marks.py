@@ -1,6 +1,6 @@
 """Draws one panel on a matplotlib axes."""
 
-import textwrap
+import math
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from matplotlib.colors import ListedColormap, Normalize
 from ...stats.point import Point
 from ..palette import Style, gradient_colors
 from ..panel import Area, Axis, Dots, Mark, Panel
-from .fonts import set_literal
+from .lettering import set_literal
 
 # Marks are sized in screen pixels, which look right at this many points each.
 POINTS = 0.62
@@ -49,14 +49,15 @@ def draw(panel: Panel, ax: Axes, point: Point | None, color_bar: bool = True) ->
             ax.axvline(cursor.x, color="0.2", linewidth=0.7)
         else:
             ax.plot(cursor.x, cursor.y, linestyle="", zorder=4, **marker_options(cursor.style))
-    _label(ax.xaxis, panel.x)
-    _label(ax.yaxis, panel.y)
+    _set_ticks(ax.xaxis, panel.x)
+    _set_ticks(ax.yaxis, panel.y, 0.7 * ax.get_window_extent().width)
     ax.set(xlim=panel.x.limits, ylim=panel.y.limits)
-    set_literal(ax.set_title("", loc="left"), textwrap.fill(panel.title, 40))
+    entitle(panel, ax)
     if panel.color and scale and color_bar:
         bar = ax.figure.colorbar(scale, cax=ax.inset_axes((1.04, 0, 0.04, 1)))
-        bar.outline.set_linewidth(0)  # type: ignore[operator]
-        _label(bar.ax.yaxis, panel.color)
+        bar.outline.set_linewidth(0)
+        _set_ticks(bar.ax.yaxis, panel.color)
+        set_literal(bar.ax.yaxis.label, panel.color.label, ax.get_window_extent().height)
 
 
 def _draw_mark(mark: Mark, ax: Axes, scale: ScalarMappable | None) -> None:
@@ -72,14 +73,26 @@ def _draw_mark(mark: Mark, ax: Axes, scale: ScalarMappable | None) -> None:
         colors, vertices = scale.to_rgba(mark.values), np.column_stack([mark.x, mark.y])
         starts = np.flatnonzero(np.r_[True, np.any(colors[1:] != colors[:-1], axis=1)])
         runs = [vertices[start : stop + 1] for start, stop in zip(starts, [*starts[1:], len(colors)], strict=True)]
-        options = {"linewidths": mark.width * POINTS, "capstyle": "round", "joinstyle": "round", "zorder": 2}
+        options: dict[str, Any] = {
+            "linewidths": mark.width * POINTS,
+            "capstyle": "round",
+            "joinstyle": "round",
+            "zorder": 2,
+        }
         ax.add_collection(LineCollection(runs, colors=colors[starts], **options))
 
 
-def _label(target: MatplotlibAxis, axis: Axis) -> None:
-    set_literal(target.label, textwrap.fill(axis.label, 42))
-    names = [textwrap.fill(name, 28, max_lines=3, placeholder="…") for name in axis.ticks.values()]
-    target.set_ticks(list(axis.ticks), names, parse_math=False, usetex=False)
-    for label, name in zip(target.get_ticklabels(), names, strict=True):
-        set_literal(label, name)
-    target.set_ticklabels([label.get_text() for label in target.get_ticklabels()])
+def _set_ticks(target: MatplotlibAxis, axis: Axis, width: float = math.inf) -> None:
+    target.set_ticks(list(axis.ticks))
+    labels = target.get_ticklabels()
+    for label, name in zip(labels, axis.ticks.values(), strict=True):
+        set_literal(label, name, width, most_lines=3)
+    target.set_ticklabels([label.get_text() for label in labels])
+
+
+def entitle(panel: Panel, ax: Axes) -> None:
+    """Set the title and the axes' labels, wrapped to the axes' present size."""
+    box = ax.get_window_extent()
+    set_literal(ax.set_title("", loc="left"), panel.title, box.width)
+    set_literal(ax.xaxis.label, panel.x.label, box.width)
+    set_literal(ax.yaxis.label, panel.y.label, box.height)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -15,8 +16,8 @@ from matplotlib.figure import Figure
 from ...stats.point import Point
 from ..panel import Key, Panel
 from . import legends
-from .fonts import journal_family
-from .marks import draw
+from .lettering import journal_family
+from .marks import draw, entitle
 
 ONE_COLUMN, TWO_COLUMNS = 89, 183
 _INCH, _GAP, _EDGE = 25.4, 0.16, 0.04
@@ -36,7 +37,13 @@ _LOOK = {
     },
 }
 # Fonts are embedded whole in a PDF, and text stays text in an SVG.
-_SAVING = {"pdf.fonttype": 42, "ps.fonttype": 42, "svg.fonttype": "none", "text.hinting": "no_hinting"}
+_SAVING: Any = {
+    "savefig.bbox": "standard",
+    "pdf.fonttype": 42,
+    "ps.fonttype": 42,
+    "svg.fonttype": "none",
+    "text.hinting": "no_hinting",
+}
 
 
 # Embedding some Korean fonts logs a warning for each of the editing tables that it rightly drops.
@@ -46,8 +53,8 @@ logging.getLogger("fontTools.subset").addFilter(lambda record: "NOT subset" not 
 class PaperFigure(Figure):
     """A figure that pyplot does not know of, so that a notebook shows it exactly once."""
 
-    def savefig(self, fname: Any, **options: Any) -> None:  # type: ignore[override]
-        with mpl.rc_context({**_SAVING, "savefig.bbox": "standard"}):  # type: ignore[arg-type]
+    def savefig(self, fname: Any, **options: Any) -> None:
+        with mpl.rc_context(_SAVING):
             super().savefig(fname, **{"dpi": 300, "facecolor": "white", **options})
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
@@ -73,7 +80,7 @@ def compose(
     if not 60 <= width <= 1000:
         raise ValueError(f"width is in millimetres, from 60 to 1000 (a journal's column is about 89), not {width!r}.")
     columns = max(min(int(width // 58), len(panels), 2 if len(panels) == 4 else 3), 1)
-    if columns == 3 and any(panel.rows or panel.color for panel in panels[:-1]) and not _share_colors(panels):
+    if columns == 3 and (any(panel.rows for panel in panels) or not _share_colors(panels)):
         columns = 2
     with style.context(["default", {**_LOOK, "font.family": journal_family()}]):
         figure = PaperFigure(figsize=(width / _INCH, width / _INCH), dpi=144)
@@ -94,7 +101,7 @@ def _margins(ax: Axes) -> tuple[float, float, float, float]:
     """How many inches an axes' labels reach to its left, bottom, right and top."""
     inner = ax.get_window_extent()
     outer = ax.get_tightbbox(for_layout_only=False) or inner
-    left, bottom, right, top = (outer.extents - inner.extents) * [-1, -1, 1, 1] / ax.figure.dpi
+    left, bottom, right, top = np.subtract(outer.extents, inner.extents) * [-1, -1, 1, 1] / ax.figure.dpi
     return left, bottom, right, top
 
 
@@ -118,6 +125,7 @@ def _arrange(
         height = max(panel.rows * (0.08 + 0.12 * lines), 1.0) if panel.rows else side
         boxes.append((x, side - indent, height))
         ax.set_position((x / width, 0, (side - indent) / width, height / width))
+        entitle(panel, ax)
         legends.place(panel, ax, legend)
 
     margins = [_margins(ax) for ax in axes]

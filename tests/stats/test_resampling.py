@@ -1,0 +1,76 @@
+import threading
+
+import joblib
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+from samples import simulated
+from threadpoolctl import threadpool_info
+
+import rocwidget as rw
+from rocwidget.stats import resampling
+from rocwidget.stats.cancellation import Cancelled, cancellable
+
+
+def resampled():
+    model = rw.fit(simulated(3000, [1, 0.3, 0]), "y ~ .")
+    selected = rw.step(model).final
+    return [
+        *model.roc.auc_ci("bootstrap"),
+        *model.validate("bootstrap", resamples=20).cutoffs,
+        selected.validate(resamples=4).auc,
+        model.varoc.test(resamples=50).p_value,
+    ]
+
+
+def test_any_number_of_workers_gives_the_same_numbers():
+    with joblib.parallel_config(n_jobs=1):
+        alone = resampled()
+    before = threadpool_info()
+    with joblib.parallel_config(n_jobs=3):
+        assert resampled() == alone
+    assert threadpool_info() == before
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_a_dask_cluster_gives_the_same_numbers():
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(**options) as cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
+        on_cluster = resampled()
+        assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > 0
+    assert on_cluster == resampled()
+
+
+def test_the_seed_sets_the_numbers():
+    curve = rw.fit(simulated(100, [1]), "y ~ .").roc
+    assert curve.auc_ci("bootstrap") == curve.auc_ci("bootstrap") != curve.auc_ci("bootstrap", seed=1)
+
+
+def test_a_slow_run_shows_progress_and_a_quick_one_does_not(capsys):
+    def slow(_, count):
+        threading.Event().wait(0.3)
+        return np.zeros(count)
+
+    resampling.resample(lambda _, count: np.zeros(count), 10, seed=0, size=1, label="Quick")
+    assert capsys.readouterr().err == ""
+    resampling.resample(slow, 5, seed=0, size=10**6, label="Slow", threads=False)
+    assert "Slow" in capsys.readouterr().err
+
+
+def test_an_interrupt_stops_the_work_and_restores_blas():
+    calls, before = [], threadpool_info()
+
+    def interrupted(*_):
+        calls.append(1)
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        resampling.resample(interrupted, 1000, seed=0, size=10**6, label="", threads=False)
+    assert (calls, threadpool_info()) == ([1], before)
+
+
+def test_background_work_can_be_cancelled():
+    model, signal = rw.fit(simulated(100, [1]), "y ~ ."), threading.Event()
+    signal.set()
+    with cancellable(signal), pytest.raises(Cancelled):
+        model.validate()
