@@ -9,6 +9,7 @@ import pandas as pd
 
 from .. import text
 from ..display import Displayed, Summary
+from ..keywords import checks_keywords
 from ..stats import auc
 from ..stats.arrays import Floats, Ints
 from ..stats.curve import ROC
@@ -126,6 +127,7 @@ def curve_of(item: Model | ROC | Evaluation) -> ROC:
     raise ValueError(f"Expected a model from rw.fit or a curve from rw.roc, not {type(item).__name__}.")
 
 
+@checks_keywords
 def compare(a: Model | ROC | Evaluation, b: Model | ROC | Evaluation, *, paired: bool | None = None) -> Comparison:
     """Compare two models or curves, on the rows that both have. Models are refitted on those rows.
 

@@ -38,7 +38,7 @@ class Design:
     """
 
     def __init__(self, table: Table, terms: Sequence[Term], rows: Rows) -> None:
-        self.terms = tuple(terms)
+        self.terms, self._rows = tuple(terms), rows
         self.columns: dict[Source, Column] = {}
         for name, as_category in dict.fromkeys(source for term in terms for source in _sources(term)):
             column = table.predictor(name)
@@ -96,8 +96,29 @@ class Design:
         rows = Rows(table.index, table.complete(column.missing for column in [*columns.values(), *required]))
         if not rows.n:
             return rows, np.empty((len(self.names), 0))
+        if self._unfrozen:
+            raise ValueError(
+                f"The term {self._unfrozen.name} depends on a statistic of its whole column, "
+                "which new data would change. Use center() or scale(), or write the number into the formula."
+            )
         blocks = self._formula.evaluate(self._frame(columns, rows)) if self._formula else {}
         return rows, self._encode(columns, rows, blocks, learn=False)
+
+    @cached_property
+    def _unfrozen(self) -> Term | None:
+        """A term such as `I(x - x.mean())`, found by giving other values to a few rows on their own."""
+        for term, span in self.spans.items():
+            if not (term.evaluated and span and self._formula):
+                continue
+            order = self.matrix[span.start].argsort()
+            for places in (order[: min(len(order) // 3 + 1, 500)], order[-min(len(order) // 3 + 1, 500) :]):
+                kept = np.isin(np.arange(len(order)), places)
+                alone = self._formula.evaluate(self._frame(self.columns, self._rows.narrowed(kept)))[term]
+                if not np.allclose(
+                    (alone - self.centres[span, None]) / self.scales[span, None], self.matrix[span][:, kept]
+                ):
+                    return term
+        return None
 
     def _names(self, term: Term) -> list[str]:
         if term.evaluated and self._formula:
@@ -139,7 +160,7 @@ def _centre_and_scale(values: Floats) -> tuple[float, float]:
     sample = np.sort(values[:: len(values) // 256 + 1])
     centre = sample[len(sample) // 2]
     spread = sample[3 * len(sample) // 4] - sample[len(sample) // 4] or np.abs(values - centre).max()
-    return centre, 1.0 if spread == 0 or 0.25 <= spread <= 4 else 2.0 ** round(math.log2(spread))
+    return centre, 1.0 if spread == 0 or 0.25 <= spread <= 4 else 2.0 ** min(max(round(math.log2(spread)), -1000), 1000)
 
 
 def _read_like(table: Table, fitted: Column) -> Column:

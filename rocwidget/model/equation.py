@@ -75,7 +75,7 @@ def level_rule(design: Design, coefficients: Floats, point: Point) -> str | None
 
 def equation(design: Design, coefficients: Floats, ranking: Ranking, point: Point) -> str:
     """The log-odds, with enough digits that no subject crosses the printed cutoff."""
-    cutoff = logit(float(point.cutoff_text))
+    cutoff = point.log_odds or logit(float(point.cutoff_text))
     neighbours = ranking.scores[max(point.position - 1, 0) : point.position + 1]
     margin = np.abs(neighbours - cutoff).min()
     raw = design.to_raw @ coefficients

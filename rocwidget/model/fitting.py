@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+from ..keywords import checks_keywords
 from ..table import Table
 from .cohort import Cohort
 from .formula import parse
@@ -20,6 +21,7 @@ def read_terms(
     return parse(table, formula)
 
 
+@checks_keywords
 def fit(
     data: Any,
     formula: str | None = None,

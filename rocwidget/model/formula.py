@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..stats.arrays import Floats
 from ..table import Table
-from ..text import count
+from ..text import count, listing
 from .terms import ALIAS, Term, alias, readable, unalias
 
 _STRING = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -128,12 +128,15 @@ class FormulaColumns:
             with np.errstate(all="ignore"), warnings.catch_warnings():
                 # formulaic would only warn, and score an unseen level as the reference.
                 warnings.simplefilter("error", DataMismatchWarning)
-                built = self._spec.get_model_matrix(frame, context={}, **options)
+                built = self._spec.get_model_matrix(frame, context={"sqrt": np.sqrt}, **options)
         except DataMismatchWarning as warning:
             unseen = re.sub(r"np\.\w+\((.*?)\)", r"\1", str(warning).partition("{")[2].rpartition("}")[0])
             raise ValueError(f"A categorical term holds levels that the model never saw: {unseen}.") from None
-        except (FormulaicError, TypeError) as error:
-            raise ValueError(f"Cannot evaluate the formula. {readable(str(error))}") from None
+        except (FormulaicError, TypeError, ValueError) as error:
+            cause = readable(str(error))
+            if "bound" in cause and self.names:
+                cause += " New values lie outside the fitted range: fit with cr(), or bs(..., extrapolation='extend')."
+            raise ValueError(f"Cannot evaluate {listing(term.name for term in self._terms)}. {cause}") from None
         self._spec = built.model_spec
         values, blocks = np.asarray(built, dtype=float), {}
         for term, parsed in self._terms.items():

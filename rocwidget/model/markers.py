@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..keywords import checks_keywords
 from ..stats.curve import ROC
 from ..stats.scores import Rows, Scores
 from ..stats.varoc import VAROC
@@ -15,6 +16,7 @@ from ..table.spelling import affirmative, as_number
 from ..text import listing, require_choice
 
 
+@checks_keywords
 def roc(y: Any, score: Any, positive: Hashable | None = None, direction: str = "higher") -> ROC:
     """The ROC curve of a marker, or of any model's scores. Incomplete pairs are left out.
 
@@ -32,6 +34,7 @@ def roc(y: Any, score: Any, positive: Hashable | None = None, direction: str = "
     return ROC(_read_scores(y, score, positive, direction, finite=False))
 
 
+@checks_keywords
 def varoc(y: Any, score: Any, positive: Hashable | None = None, direction: str = "higher") -> VAROC:
     """The value-added ROC curve of a marker, in its own units. The arguments are those of `roc`.
 

@@ -13,6 +13,7 @@ from scipy.special import expit
 
 from .. import text
 from ..display import Displayed, Summary
+from ..keywords import checks_keywords
 from ..stats.arrays import Mask
 from ..stats.calibration import Calibration
 from ..stats.curve import ROC
@@ -232,8 +233,8 @@ class Model(Displayed):
     def own_point(self, point: Point | None) -> Point:
         if point is None:
             return self.roc.best()
-        tp, fp, at = self.roc.ranking.tp, self.roc.ranking.fp, point.position
-        if at >= len(tp) or (tp[at], fp[at], self.n) != (point.tp, point.fp, point.n):
+        again = self.roc.like(point) if isinstance(point, Point) and 0 <= point.cutoff <= 1 else None
+        if again is None or (again.tp, again.fp, again.n) != (point.tp, point.fp, point.n):
             raise ValueError("The point belongs to another curve. Take it from this model's .roc.best() or .roc.at().")
         return point
 
@@ -249,8 +250,9 @@ class Model(Displayed):
         """The frozen model and the cutoff of `point` (by default Youden's) on another table."""
         point = self.own_point(point)
         curve = ROC(score_new_data(Table.of(new), self.design, self.fit.coefficients, self.scores))
-        return Evaluation(curve, curve.at(point.cutoff, prevalence=point.stated_prevalence))
+        return Evaluation(curve, curve.like(point))
 
+    @checks_keywords
     def validate(
         self,
         method: str = "cv",
@@ -273,9 +275,8 @@ class Model(Displayed):
                 point from `at` stays fixed.
         """
         point = self.own_point(point)
-        start = None if self.fit.separated or self.search else self.fit.coefficients
         subjects = None if groups is None else read_groups(self.cohort, groups)
-        return validate(self.recipe, self.scores, point, start, method, resamples, seed, subjects)
+        return validate(self.recipe, self.scores, point, self.fit, method, resamples, seed, subjects)
 
     def is_cross_validated(self, point: Point | None = None) -> bool:
         """Whether `cross_validate` would answer at once."""
@@ -306,7 +307,7 @@ class Model(Displayed):
 
     @cached_property
     def calibration(self) -> Calibration:
-        """The apparent calibration. Its slope and intercept are 1 and 0 by construction."""
+        """The apparent calibration. A maximum-likelihood fit has a slope of 1 and an intercept of 0 there."""
         return Calibration(self.scores)
 
     def decision_curve(self, thresholds: ArrayLike | None = None, *, prevalence: float | None = None) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """Finds the subjects that two sets of scores share."""
 
 import numpy as np
-import pandas as pd
 
 from ..stats.arrays import Ints
 from ..stats.scores import Scores
@@ -35,13 +34,10 @@ def shared_subjects(first: Scores, second: Scores, paired: bool | None) -> tuple
     if len(in_first) and not differing:
         return in_first, in_second
     if differing:
-        # Two tables that are each numbered from 0 share labels without sharing subjects.
-        numbered = all(rows.source_index.equals(pd.RangeIndex(len(rows.used))) for rows in (a, b))
-        if paired or not numbered or len(a.used) == len(b.used) or first.classes != second.classes:
-            raise ValueError(
-                f"The outcomes ({first.classes} and {second.classes}) differ in {differing:,} of the "
-                f"{len(in_first):,} rows that share a label. {_UNPAIRED}"
-            )
-    elif paired:
+        raise ValueError(
+            f"The outcomes ({first.classes} and {second.classes}) differ in {differing:,} of the {len(in_first):,} "
+            f"rows that share a label. If these are the same subjects, keep their index in both tables. {_UNPAIRED}"
+        )
+    if paired:
         raise ValueError(f"The two share no rows. {_UNPAIRED}")
     return None

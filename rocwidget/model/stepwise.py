@@ -7,6 +7,7 @@ import pandas as pd
 
 from .. import text
 from ..display import Displayed, Summary
+from ..keywords import checks_keywords
 from ..stats.logistic import Likelihood
 from .comparison import likelihood_ratio
 from .model import Model
@@ -57,6 +58,7 @@ class Stepwise(Displayed):
         return Summary(f"Steps of {self.final.search}", ("Step", "df", "Deviance", criterion.upper()), rows, notes)
 
 
+@checks_keywords
 def step(model: Model, direction: str = "backward", criterion: str = "aic") -> Stepwise:
     """Select among a model's terms, whole terms at a time, on the model's own rows.
 

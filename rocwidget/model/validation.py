@@ -12,7 +12,8 @@ import pandas as pd
 from .. import text
 from ..display import Displayed, Summary
 from ..stats.arrays import Floats, Ints, Mask
-from ..stats.calibration import squared_errors
+from ..stats.calibration import Calibration, squared_errors
+from ..stats.logistic import Fit
 from ..stats.point import Point
 from ..stats.resampling import one_by_one, resample
 from ..stats.scores import Scores
@@ -123,7 +124,7 @@ def validate(
     recipe: Recipe,
     scores: Scores,
     point: Point,
-    start: Floats | None,
+    fit: Fit,
     method: str,
     resamples: int | None,
     seed: int | None,
@@ -131,6 +132,8 @@ def validate(
 ) -> Validation:
     text.require_choice("method", method, ("cv", "bootstrap"))
     n, is_case = scores.rows.n, scores.is_case
+    separated = fit.separated
+    start = None if separated or recipe.search else fit.coefficients
     resampler = Resampler(recipe, is_case, point.rule or point.cutoff, start, groups)
     strata = _strata(is_case, groups)
     folds = min(FOLDS, len(strata[0]) + len(strata[1]), len(strata[1]) + len(strata[2]))
@@ -169,6 +172,9 @@ def validate(
         corrected = corrected._replace(
             **{name: min(max(getattr(corrected, name), 0.0), 1.0) for name in ("auc", "sensitivity", "specificity")}
         )
+    if separated and has_slope:
+        # Firth's risks are shrunk, so their apparent slope is not the 1 that the optimism is measured from.
+        apparent = apparent._replace(calibration_slope=Calibration(scores).slope)
     repeated = [
         "the fit",
         *([f"the {recipe.search}"] if recipe.search else []),

@@ -26,7 +26,7 @@ PANELS = ("roc", "varoc", "distribution", "tradeoff", "coefficients", "calibrati
 def counterpart(model: Model, point: Point) -> Point:
     """Another model's point by the same rule, or at the same probability."""
     if point.rule is None:
-        return model.roc.at(point.cutoff, prevalence=point.stated_prevalence)
+        return model.roc.like(point)
     return model.roc.best(point.rule.name, point.rule.target, prevalence=point.stated_prevalence)
 
 
@@ -75,7 +75,7 @@ class Analysis:
     def evaluation_at(self, point: Point) -> Evaluation | None:
         if self.evaluation is None:
             return None
-        return replace(self.evaluation, point=self.evaluation.roc.at(point.cutoff, prevalence=point.stated_prevalence))
+        return replace(self.evaluation, point=self.evaluation.roc.like(point))
 
     def cross_validate(self, point: Point) -> None:
         self.model.cross_validate(point)

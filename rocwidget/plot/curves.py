@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..stats.arrays import Ints
 from ..stats.curve import ROC
 from ..stats.intervals import Interval
 from ..stats.point import Point
@@ -15,7 +16,11 @@ from .panel import Axis, Cursor, Key, Line, Mark, Panel, guide
 
 
 def roc_line(ranking: Ranking, style: Style, resolution: int) -> Line:
-    kept = ranking.outline(resolution)
+    # Without colours to place, fewer points keep the line as close to the curve.
+    return _line_through(ranking.outline(2 * resolution // 3), ranking, style)
+
+
+def _line_through(kept: Ints, ranking: Ranking, style: Style) -> Line:
     return Line(ranking.fp[kept] / ranking.n_controls, ranking.tp[kept] / ranking.n_cases, style)
 
 
@@ -23,7 +28,7 @@ def varoc_line(curve: VAROC, style: Style, resolution: int, width: float = 4) ->
     """A segment has the TMD of the threshold that it leads up to, as in the ITMD's sum."""
     kept = curve.ranking.outline(resolution)
     middles = (kept[:-1] + kept[1:] + 1) // 2
-    return replace(roc_line(curve.ranking, style, resolution), width=width, values=curve.tmd[middles])
+    return replace(_line_through(kept, curve.ranking, style), width=width, values=curve.tmd[middles])
 
 
 def point_cursor(point: Point, style: Style) -> Cursor:
@@ -51,6 +56,8 @@ def tmd_axis(curves: Sequence[VAROC], limits: Interval | None = None) -> Axis:
 def tradeoff_panel(curve: ROC, style: Style, resolution: int) -> Panel:
     scores, ranking = curve.scores, curve.ranking
     finite = scores.ladder[np.isfinite(scores.ladder)]
+    if not len(finite):
+        raise ValueError(f"{scores.name} has no finite value to draw.")
     x = Axis.around(f"Cutoff ({scores.unit})", *sorted(scores.sign * finite[[0, -1]]))
     # Both rates are steps, so sampling them twice a pixel draws them whatever the number of rows.
     cutoffs = np.linspace(*x.limits, 3 * resolution)

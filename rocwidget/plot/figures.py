@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import text
+from ..keywords import checks_keywords
 from ..model.comparison import compare, curve_of
 from ..model.evaluation import Evaluation
 from ..model.model import Model
@@ -80,6 +81,7 @@ def _assemble(
     return [roc_panel("", [mark for _, _, marks, _ in parts for mark in marks], [*keys, *notes, *shared])]
 
 
+@checks_keywords
 def plot_roc(
     curves: Curve | Stepwise | Sequence[Curve] | Mapping[str, Curve],
     *,
@@ -145,6 +147,7 @@ def _comparison(items: Sequence[Curve]) -> list[str]:
         return ["Not compared: the rows or outcomes do not match."]
 
 
+@checks_keywords
 def plot_varoc(
     curves: VAROC | Model | Sequence[VAROC | Model] | Mapping[str, VAROC | Model],
     *,
@@ -199,6 +202,7 @@ def _curve_and_point(item: Curve, point: Point | None) -> tuple[ROC, Point, Key]
     return curve, point, Key(f"Cutoff: {wording.phrases(point.condition, *wording.rate_phrases(point)[:2])}")
 
 
+@checks_keywords
 def plot_distribution(
     curve: Curve,
     kind: str = "density",
@@ -224,6 +228,7 @@ def plot_distribution(
     return _render([replace(panel, title="", keys=[*panel.keys, note])], ax, width, point=point)
 
 
+@checks_keywords
 def plot_tradeoff(
     curve: Curve, *, point: Point | None = None, width: float | None = None, ax: "Axes | None" = None
 ) -> "Figure | Axes":
@@ -235,6 +240,7 @@ def plot_tradeoff(
     )
 
 
+@checks_keywords
 def plot_panels(
     model: Model,
     panels: str | Sequence[str] = ("roc", "varoc"),

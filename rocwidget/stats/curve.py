@@ -10,6 +10,7 @@ import pandas as pd
 
 from .. import text
 from ..display import Displayed, Summary
+from ..keywords import checks_keywords
 from . import auc
 from .bootstrap import areas, bootstrap, of_each_curve
 from .cutoffs import Rule, check_prevalence
@@ -62,6 +63,7 @@ class ROC(Displayed):
         """A marker's two-sided Mann-Whitney test, or a fitted model's likelihood-ratio test."""
         return self._test() if self._test else auc.mann_whitney_p(self.ranking)
 
+    @checks_keywords
     def auc_ci(
         self, method: str = "delong", *, level: float = 0.95, resamples: int = 2000, seed: int | None = 0
     ) -> Interval:
@@ -77,6 +79,7 @@ class ROC(Displayed):
         low, high = np.quantile(bootstrap(self.ranking, areas, resamples, seed), [tail(level), 1 - tail(level)])
         return float(low), float(high)
 
+    @checks_keywords
     def partial_auc(self, fpr: Interval | None = None, *, sensitivity: Interval | None = None) -> PartialAUC:
         """The area over a range, either `fpr=(0, 0.2)` or `sensitivity=(0.9, 1)`."""
         if fpr is not None and sensitivity is None:
@@ -111,6 +114,7 @@ class ROC(Displayed):
         rates = {"sensitivity": sensitivity, "specificity": tn / fp[0], "fpr": fpr}
         return pd.DataFrame(counts | rates | predictive | {"youden": sensitivity - fpr})
 
+    @checks_keywords
     def best(self, rule: str = "youden", target: float | None = None, *, prevalence: float | None = None) -> Point:
         """The best point by a rule; of several, the most sensitive.
 
@@ -126,6 +130,7 @@ class ROC(Displayed):
         tied = tuple(self.scores.sign * self._rung(position) for position in others)
         return self._point(first, self._rung(first), prevalence, chosen, tied)
 
+    @checks_keywords
     def at(self, cutoff: float, *, prevalence: float | None = None) -> Point:
         """The point where subjects at or beyond `cutoff` are positive."""
         check_prevalence(prevalence)
@@ -133,8 +138,15 @@ class ROC(Displayed):
             raise ValueError(f"The cutoff must be a number, not {cutoff!r}.")
         if self.scores.is_probability and not 0 <= cutoff <= 1:
             raise ValueError(f"A model's cutoff is a probability between 0 and 1, not {cutoff:g}.")
-        rung = self.scores.sign * float(cutoff)
+        # A single-precision number stands for its decimal, as it does in a column.
+        rung = self.scores.sign * float(str(cutoff) if isinstance(cutoff, np.float32) else cutoff)
         return self._point(int(self.scores.ladder.searchsorted(rung)), rung, prevalence)
+
+    def like(self, point: Point) -> Point:
+        """The point at another curve's cutoff."""
+        if point.log_odds is None:
+            return self.at(point.cutoff, prevalence=point.stated_prevalence)
+        return self._point(int(self.ranking.scores.searchsorted(point.log_odds)), point.cutoff, point.stated_prevalence)
 
     def _rung(self, position: int) -> float:
         ladder = self.scores.ladder
@@ -153,7 +165,12 @@ class ROC(Displayed):
         scores, ladder, ranking = self.scores, self.scores.ladder, self.ranking
         below = ladder[position - 1] if position else -math.inf
         up_to = ladder[position] if position < len(ladder) else math.inf
-        if scores.is_probability:
+        unit, log_odds = scores.unit, None
+        if scores.is_probability and below >= rung:
+            below, up_to = ranking.scores[position - 1], np.append(ranking.scores, math.inf)[position]
+            printed = text.cutoff_between(min(below + 1, (below + up_to) / 2), below, up_to)
+            unit, log_odds = "logit(probability)", float(printed)
+        elif scores.is_probability:
             # Stay clear of the fitted probabilities, whose last bits a rounded equation cannot repeat.
             margin = min(1e-9 * min(rung, 1 - rung), (up_to - below) / 4)
             below, up_to = below + margin, min(up_to - margin, 1)
@@ -161,20 +178,22 @@ class ROC(Displayed):
         else:
             printed = text.observed_cutoff(rung, below, up_to)
             printed = printed if scores.sign > 0 else text.negated(printed)
+        relation = ("≥≤" if log_odds or below < rung or not position else "><")[scores.sign < 0]
         tp, fp = int(ranking.tp[position]), int(ranking.fp[position])
         return Point(
             cutoff=scores.sign * rung,
-            cutoff_text=printed,
+            cutoff_text=printed if log_odds is None else f"{rung:g}",
             tp=tp,
             fp=fp,
             fn=ranking.n_cases - tp,
             tn=ranking.n_controls - fp,
             position=position,
-            condition=f"{scores.unit} {'≥' if scores.sign > 0 else '≤'} {printed}",
+            condition=f"{unit} {relation} {printed}",
             classes=scores.classes,
             stated_prevalence=prevalence,
             rule=rule,
             tied_cutoffs=tied,
+            log_odds=log_odds,
         )
 
     def auc_text(self, digits: int = 3) -> str:

@@ -40,6 +40,8 @@ class Rule:
                 raise ValueError(f"The rule {self.name!r} takes no target.")
         elif self.target is None:
             object.__setattr__(self, "target", DEFAULT_TARGETS[self.name])
+        elif not isinstance(self.target, Real):
+            raise ValueError(f"The rule's target must be a number, not {self.target!r}.")
         elif self.name == "cost" and not 0 < self.target < math.inf:
             raise ValueError(f"The cost of a false negative must be above 0, not {self.target!r}.")
         elif self.name != "cost" and not 0 <= self.target <= 1:

@@ -12,7 +12,7 @@ def density(ascending: Floats, low: float, high: float) -> tuple[Floats, Floats]
     n, width = len(ascending), (high - low) / _BINS
     edges = np.linspace(low, high, _BINS + 1)
     counts = np.diff(ascending.searchsorted(edges[1:-1]), prepend=0, append=n)
-    deviation = ascending.std()
+    deviation = (ascending / (high - low)).std() * (high - low)
     spread = min(deviation, (ascending[3 * n // 4] - ascending[n // 4]) / 1.34) or deviation
     bandwidth = max(0.9 * spread * n**-0.2 / width, 1.5)
     kernel = np.exp(-0.5 * (np.arange(-_BINS, _BINS + 1) / bandwidth) ** 2)

@@ -38,6 +38,7 @@ class Point(Displayed):
         position: The point's row in the curve's table.
         rule: The rule that chose the cutoff, if one did.
         tied_cutoffs: Other cutoffs that the rule found equally good.
+        log_odds: The cutoff, where a model's probabilities are too near 1 to be told apart.
     """
 
     cutoff: float
@@ -52,6 +53,7 @@ class Point(Displayed):
     stated_prevalence: float | None = None
     rule: Rule | None = None
     tied_cutoffs: tuple[float, ...] = ()
+    log_odds: float | None = None
 
     @property
     def n(self) -> int:

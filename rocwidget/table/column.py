@@ -1,6 +1,7 @@
 """Reads one column as numbers or as levels, or says why it cannot."""
 
 import datetime
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import NoReturn
 import numpy as np
 import pandas as pd
 
-from ..stats.arrays import Ints, Mask
+from ..stats.arrays import Floats, Ints, Mask
 from ..text import count, listing
 from . import spelling
 
@@ -105,7 +106,12 @@ def read_column(series: pd.Series, name: Hashable, *, as_outcome: bool = False) 
     if series.dtype.kind in "iuf":
         plain = isinstance(series.dtype, np.dtype)
         values = series.to_numpy(np.float64) if plain else series.to_numpy(np.float64, na_value=np.nan)
-        return Column(name, np.ascontiguousarray(values))
+        is_single = series.dtype.kind == "f" and series.dtype.itemsize == 4
+        return Column(name, _as_typed(values) if is_single else np.ascontiguousarray(values))
+    if isinstance(series.dtype, pd.ArrowDtype) and getattr(series.dtype.pyarrow_dtype, "ordered", False):
+        import pyarrow
+
+        series = pyarrow.array(series).to_pandas()
     codes, cells, counts = _distinct_cells(series, name)
     is_category = isinstance(series.dtype, pd.CategoricalDtype)
     present = [cell for cell in cells if cell is not None]
@@ -115,6 +121,22 @@ def read_column(series: pd.Series, name: Hashable, *, as_outcome: bool = False) 
     if None in numbers and not as_outcome and not (is_category and len(present) <= 10):
         _refuse_near_numbers(name, cells, numbers, counts)
     return _read_levels(name, codes, cells, counts, keep_order=is_category, fold_all=as_outcome)
+
+
+def _as_typed(values: Floats) -> Floats:
+    """Single precision, as Stata stores it, read as the decimals that were typed: 0.7, not 0.69999999."""
+
+    def restored(numbers: Floats) -> tuple[Floats, Mask]:
+        with np.errstate(all="ignore"):
+            shift = 10.0 ** np.clip(5 - np.floor(np.log10(np.abs(numbers))), 0, 22)
+            decimals = np.round(numbers * shift) / shift
+            return decimals, (decimals.astype(np.float32) == numbers) | np.isnan(numbers)
+
+    # Computed values were never decimals, and the head of the column shows that.
+    if np.count_nonzero(~restored(values[:64])[1]) > 32:
+        return values
+    decimals, fits = restored(values)
+    return np.where(fits, decimals, values)
 
 
 def recode(series: pd.Series, name: Hashable, levels: Sequence[Hashable], *, as_outcome: bool = False) -> Column:
@@ -167,7 +189,7 @@ def _distinct_cells(series: pd.Series, name: Hashable) -> tuple[Ints, list[Hasha
     if odd := [cell for cell in head if not isinstance(cell, str | bytes | Number | np.bool_ | pd.Interval)]:
         refuse(name, "lists", f"holds lists or other objects, such as {odd[0]!r}. It needs numbers or text.")
     texts = [cell.strip() for cell in head if isinstance(cell, str)]
-    if 2 * sum(bool(spelling.DATE.fullmatch(cell)) for cell in texts) > len(head):
+    if series.dtype != "category" and 2 * sum(bool(spelling.DATE.fullmatch(cell)) for cell in texts) > len(head):
         _refuse_dates(name)
     if len(head) == 5 * MAX_LEVELS == len(texts) and not any(map(spelling.NUMBER_WITH_TEXT.match, texts)):
         _refuse_levels(name, all_distinct=counts.max() == 1)
@@ -200,7 +222,7 @@ def _read_levels(
 def _refuse_near_numbers(name: Hashable, cells: list[Hashable], numbers: list[float | None], counts: Ints) -> None:
     """A measurement with a few odd cells must never pass for a category."""
     present = np.array([cell is not None for cell in cells])
-    plain = present & np.array([number is not None for number in numbers])
+    plain = present & np.array([number is not None and math.isfinite(number) for number in numbers])
     odd = [str(cell) for cell, number in zip(cells, numbers, strict=True) if number is None]
     sample = odd[: 5 * MAX_LEVELS]
     grouped = [cell for cell in sample if spelling.GROUPED_NUMBER.fullmatch(cell)]

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ..stats.arrays import Mask
 from ..stats.scores import Classes
@@ -43,7 +44,8 @@ def read_outcome(column: Column, positive: Hashable | None = None, *, else_rarer
         raise ValueError(f"The outcome {column.name!r} must have exactly two values, but has {_census(column)}.")
     values = list(rows)
     if positive is not None:
-        position = match_level(spelling.tidy(positive), values, fold_all=True)
+        is_value = pd.api.types.is_scalar(positive) and not pd.isna(positive)
+        position = match_level(spelling.tidy(positive), values, fold_all=True) if is_value else None
         if position is None:
             raise ValueError(f"positive={positive!r} is not a value of {column.name!r}, which has {_census(column)}.")
         positive = values[position]

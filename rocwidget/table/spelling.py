@@ -33,9 +33,12 @@ _YES_NO = [
 ]
 _PAIRS = [*_YES_NO, ("male", "female"), ("m", "f"), ("man", "woman"), ("men", "women")]
 
+# What `astype(str)` makes of a missing value counts as one.
+_BLANKS = {"", "nan", "NaN", "<NA>"}
+
 GROUPED_NUMBER = re.compile(r"[-+−]?\d[\d.]*([,'\s][\d.]+)+")
 NUMBER_WITH_TEXT = re.compile(r"[<>≤≥=~$€£'−]*\s*[-+]?[\d.,\s]*\d\s*[^\d]{0,8}")
-DATE = re.compile(r"(\d{1,4}([-/.])(\d{1,2}|[A-Za-z]{3})\2\d{1,4}([ T].*)?)|(\d{1,2}:\d\d(:\d\d)?)")
+DATE = re.compile(r"(\d{1,4}([-/.])(\d{1,2}|[A-Za-z]{3})\2\d{1,4}([ T].*)?)|(\d\d:\d\d|\d\d?:\d\d:\d\d)")
 
 
 def tidy(cell: object) -> Hashable:
@@ -43,14 +46,15 @@ def tidy(cell: object) -> Hashable:
     if isinstance(cell, np.generic) and not isinstance(cell, np.datetime64 | np.timedelta64):
         cell = cell.item()
     if isinstance(cell, str):
-        return unicodedata.normalize("NFC", cell.strip().strip("\u200b\ufeff").strip()) or None
+        word = unicodedata.normalize("NFC", cell.strip().strip("\u200b\ufeff").strip())
+        return None if word in _BLANKS else word
     return int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53 else cell
 
 
 def as_number(cell: object) -> float | None:
-    # Python reads "1_2" as 12, and people do not.
-    if isinstance(cell, str) and "_" in cell:
-        return None
+    if isinstance(cell, str):
+        # Python reads "1_2" as 12, and people do not.
+        cell = cell.replace("_", "?").replace("−", "-")
     try:
         return float(cell)  # type: ignore[arg-type]
     except (TypeError, ValueError):

@@ -48,7 +48,7 @@ class Table:
             frame = data.to_pandas()
             self._frame = pd.concat([_from_arrow(series) for _, series in frame.items()], axis=1)
         elif isinstance(data, Mapping):
-            self._frame = pd.DataFrame(data)
+            self._frame = pd.DataFrame(data if any(map(np.ndim, data.values())) else [data])
         else:
             raise ValueError(
                 f"The data must be a pandas, polars or pyarrow table, not {type(data).__name__}. "

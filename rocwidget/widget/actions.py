@@ -81,8 +81,12 @@ class Actions:
             self._widget.cutoff, self._widget.cutoff_rule = cutoff, "manual"
 
     def drag(self, probability: float) -> None:
+        # The browser rounds the slider's ends, which must stay the lowest and the highest score.
+        self._snap(float(np.clip(probability, *self._roc.scores.ladder[[0, -1]])))
+
+    def _snap(self, probability: float) -> None:
         """The cutoff becomes the number that is printed for it, which selects the same subjects."""
-        self._set_cutoff(float(self._roc.at(min(max(probability, 0), 1)).cutoff_text))
+        self._set_cutoff(float(self._roc.at(probability).cutoff_text))
 
     def step(self, direction: int) -> None:
         ladder, position = self._roc.scores.ladder, self._widget.point.position
@@ -105,7 +109,7 @@ class Actions:
 
     def units(self, typed: str) -> None:
         if single := self._widget.model.single_predictor:
-            self.drag(single.probability(_number(typed, single.name)))
+            self._snap(single.probability(_number(typed, single.name)))
 
     def rule(self, name: str) -> None:
         self._widget.cutoff_rule = name

@@ -15,13 +15,13 @@ from ..export import files, tables
 from ..export.code import analysis_code
 from ..export.images import FIGURE_FORMATS, JOURNAL_DPI, figure_bytes
 from ..export.report import REPORT_FORMATS, report_bytes
+from ..keywords import checks_keywords, refuse_unknown
 from ..model.fitting import read_terms
 from ..model.model import Model
 from ..model.terms import columns_of
 from ..plot.figures import draw_analysis
 from ..stats.point import Point
 from ..table import Table
-from ..text import suggestion
 from .actions import Actions
 from .catalog import Catalog
 from .changes import TRAITS, changed_settings, trait_values
@@ -31,7 +31,16 @@ from .view import View
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_OPTIONS = ("categorical", "cutoff", "cutoff_rule", "cutoff_target", "prevalence", "varoc_scale", "tab")
+
+class _Names(traitlets.TraitType[Any, Any]):
+    """Hands out copies, so that `w.predictors += [...]` is seen as the change that it is."""
+
+    default_value = None
+    allow_none = True
+
+    def get(self, obj: traitlets.HasTraits, cls: Any = None) -> Any:
+        value = super().get(obj, cls)
+        return list(value) if isinstance(value, list) else value
 
 
 class _Parts(NamedTuple):
@@ -76,8 +85,8 @@ class ROCWidget(ipywidgets.Box):
 
     outcome = traitlets.Any()
     positive = traitlets.Any()
-    predictors = traitlets.Any()
-    categorical = traitlets.Any()
+    predictors = _Names()
+    categorical = _Names()
     cutoff = traitlets.Any()
     cutoff_rule = traitlets.Any()
     cutoff_target = traitlets.Any()
@@ -98,8 +107,7 @@ class ROCWidget(ipywidgets.Box):
     ) -> None:
         self._lock = RLock()
         self._parts: _Parts | None = None
-        for name in options.keys() - {*_OPTIONS, "layout"}:
-            raise ValueError(f"ROCWidget has no option {name!r}.{suggestion(name, [*TRAITS, 'validation', 'tab'])}")
+        refuse_unknown("ROCWidget", options, (*TRAITS, "validation", "tab", "layout"))
         table = Table(data)
         outcome, terms = read_terms(table, formula, outcome, predictors)
         catalog = Catalog(table, terms)
@@ -175,6 +183,7 @@ class ROCWidget(ipywidgets.Box):
         """Pin the current model, and replace it with its backward selection until a tick changes."""
         self._change(Settings.stepwise)
 
+    @checks_keywords
     def figure(self, panels: str | Sequence[str] = ("roc", "varoc"), *, width: float | None = None) -> "Figure":
         """A matplotlib figure of the current state, with the pins, the cutoff and cross-validated AUCs.
 
@@ -192,6 +201,7 @@ class ROCWidget(ipywidgets.Box):
         with self._lock:
             return tables.table(self._selection.analysis, self.point, name)
 
+    @checks_keywords
     def save(
         self,
         path: str | PathLike[str],
@@ -245,8 +255,9 @@ class ROCWidget(ipywidgets.Box):
 
     def _on_tab(self, change: dict[str, Any]) -> None:
         with self._lock:
+            tabs = self._view.tabs
             try:
-                self._view.tabs.open(change["new"])
+                tabs.open(change["new"])
             except ValueError:
                 self.tab = change["old"]
                 raise

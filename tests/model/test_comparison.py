@@ -23,7 +23,10 @@ def test_paired_delong_agrees_with_proc(penguins):
 def test_different_samples_are_unpaired(penguins, renumber):
     # roc.test(<Adelie>, <Gentoo>, paired = FALSE)
     samples = [penguins[penguins.species == name] for name in ("Adelie", "Gentoo")]
-    result = rw.compare(*(curve(s.reset_index(drop=True) if renumber else s, "body_mass_g") for s in samples))
+    result = rw.compare(
+        *(curve(s.reset_index(drop=True) if renumber else s, "body_mass_g") for s in samples),
+        paired=False if renumber else None,
+    )
     assert not result.paired
     assert (result.z, result.p_value) == approx((-1.869949612839, 0.062775139659))
 
@@ -69,7 +72,12 @@ def test_a_model_equals_itself(penguins):
 def test_rows_are_never_matched_by_position_alone():
     data = simulated(50, [1, 1])
     shuffled = data.sample(frac=1, random_state=0)
-    for other in (shuffled.reset_index(drop=True), shuffled.set_axis(np.arange(50) // 2), data.assign(y=1 - data.y)):
+    for other in (
+        data[7:].reset_index(drop=True),
+        shuffled.reset_index(drop=True),
+        shuffled.set_axis(np.arange(50) // 2),
+        data.assign(y=1 - data.y),
+    ):
         with pytest.raises(ValueError, match="paired=False"):
             rw.compare(fit(data, "x0"), fit(other, "x1"))
-        assert rw.compare(fit(data, "x0"), fit(other, "x1"), paired=False).n == 100
+        assert rw.compare(fit(data, "x0"), fit(other, "x1"), paired=False).n == 50 + len(other)

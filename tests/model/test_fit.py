@@ -65,6 +65,14 @@ def test_saturated_probabilities_make_no_ties():
     assert model.roc.table().cutoff.max() <= 1
 
 
+def test_a_cutoff_among_saturated_probabilities_is_given_in_log_odds():
+    data = pd.concat([simulated(6000, [4, 0]), pd.DataFrame({"x0": [20, 25, 30], "x1": 0, "y": [0, 1, 1]})])
+    model = fit(data, "x0", "x1")
+    point = model.roc.best("specificity", 1)
+    assert model.rule(point).startswith("logit(probability) ≥ ")
+    assert counts(model.evaluate(data, point).point)[:2] == counts(point)[:2] == (2, 0)
+
+
 def test_equal_rows_get_equal_scores():
     for seed in range(40):
         data = simulated(203, [1] * 7, seed).gt(0).astype(int)
@@ -135,6 +143,8 @@ def test_one_category_has_a_rule_in_its_levels():
 def test_a_point_of_another_curve_is_refused(penguins):
     with pytest.raises(ValueError, match="another curve"):
         males(penguins, "year").rule(males(penguins, "body_mass_g").roc.best())
+    with pytest.raises(ValueError, match="another curve"):
+        males(penguins, "body_mass_g").rule(rw.roc(penguins.sex, penguins.body_mass_g / 7000, "male").best())
 
 
 def test_a_model_survives_pickling(penguins):

@@ -25,12 +25,26 @@ def test_a_dot_is_every_other_column(penguins):
 
 
 @pytest.mark.parametrize(
-    "right", ["scale(body_mass_g)", "cr(body_mass_g, df=4)", "bs(body_mass_g, df=4):species", "I(body_mass_g > 4000)"]
+    "right",
+    ["scale(sqrt(body_mass_g))", "cr(body_mass_g, df=4)", "bs(body_mass_g, df=4):species", "I(body_mass_g > 4000)"],
 )
 def test_transforms_skip_missing_rows_and_are_frozen_for_new_data(penguins, right):
     model = males(penguins.set_axis([0] * len(penguins)), right)
     assert model.n == 333
     assert model.predict(penguins.dropna().tail(5)).to_numpy() == approx(model.probability.tail(5).to_numpy())
+
+
+@pytest.mark.parametrize("term", ["I(year - year.mean())", "I(year > year.median())", "I(year / np.std(year))"])
+def test_a_statistic_of_the_column_is_never_recomputed_on_new_data(penguins, term):
+    with pytest.raises(ValueError, match="statistic of its whole column"):
+        males(penguins, term).predict(penguins.head())
+
+
+def test_a_spline_says_how_to_reach_beyond_its_range(penguins):
+    new = {"body_mass_g": 9000}
+    with pytest.raises(ValueError, match="outside the fitted range"):
+        males(penguins, "bs(body_mass_g, df=4)").predict(new)
+    assert males(penguins, "bs(body_mass_g, df=4, extrapolation='extend')").predict(new).notna().all()
 
 
 def test_a_reference_level_can_be_chosen(penguins):

@@ -128,6 +128,15 @@ def test_firths_intervals_and_tests_profile_the_penalised_likelihood():
     assert rw.compare(model, fit(data, "x0")).p_value == approx(model.coefficients.p_value.iloc[2])
 
 
+def test_firths_fit_passes_over_a_local_optimum():
+    # glm(y ~ x, binomial, method = "brglmFit", type = "AS_mean")
+    data = pd.DataFrame({"x": [1, 2, 3, 4, 5, 6, 8, 9, 14, 15, 17, 18, 19, 200], "y": [0] * 8 + [1] * 6})
+    model = fit(data, "x")
+    assert model.coefficients.estimate.tolist() == approx([-5.594267, 0.487225], abs=1e-5)
+    assert model.p_value < 0.01
+    assert model.validate().apparent.calibration_slope == model.calibration.slope != 1
+
+
 def test_a_joint_cause_of_separation_is_narrowed_down():
     data = simulated(80, [0, 0, 0]).assign(y=lambda d: d.x0 + d.x2 > 0)
     model = rw.fit(data, "y ~ .")

@@ -49,7 +49,7 @@ def test_the_permutation_test_holds_its_level_on_a_skewed_marker():
     generator, y = np.random.default_rng(0), np.repeat([1, 0], [200, 20])
     trials = [rw.varoc(y, generator.lognormal(size=220)).test(resamples=99, seed=seed) for seed in range(400)]
     assert 0.025 <= np.mean([trial.p_value <= 0.05 for trial in trials]) <= 0.075
-    assert rw.varoc(y, generator.lognormal(3 * y)).test().p_value < 0.01
+    assert rw.varoc(y, generator.normal(2 * y)).test().p_value < 0.01
 
 
 def test_a_model_is_refitted_in_each_permutation():

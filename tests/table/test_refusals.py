@@ -76,6 +76,7 @@ def test_a_misread_file_names_the_option(text, cure):
         (lambda: fit(base(), "x", "y"), "cannot also be a predictor"),
         (lambda: fit(base(height=1), "hieght"), "no column 'hieght'. Did you mean 'height'"),
         (lambda: rw.fit(base(height=1), "y ~ log(hieght)"), "Did you mean 'height'"),
+        (lambda: rw.fit(base(), outcome="y", predictor=["x"]), "Did you mean 'predictors'"),
         (lambda: rw.ROCWidget(base(), predictor=["x"]), "Did you mean 'predictors'"),
         (lambda: rw.roc(BASE_Y, BASE_Y, direction="hihger"), "Did you mean 'higher'"),
         (lambda: fit(pd.concat([base(), base().x], axis=1), "x"), "'x' is the name of 2 columns"),

@@ -65,6 +65,9 @@ VARIANTS = {
     "empty rows": lambda d: d.reindex(range(85)),
     "blank rows": lambda d: blanks(d.reindex(range(85)), " "),
     "numbers as text": lambda d: d.assign(x=d.x.map(" {}".format, na_action="ignore")),
+    "typeset minus": lambda d: d.assign(x=d.x.map(lambda v: str(v).replace("-", "−"))),
+    "missing as text": lambda d: d.map(str),
+    "single precision": lambda d: d.astype({"x": "float32"}),
     "decimals": lambda d: d.assign(x=d.x.map(lambda v: Decimal(str(v)), na_action="ignore")),
     "duplicate index": lambda d: d.set_axis([7] * len(d)),
     "text index": lambda d: d.set_axis([f"p{-i}" for i in d.index]),
@@ -124,10 +127,20 @@ def test_genotypes_stay_apart_and_are_named():
 def test_a_categorys_own_order_sets_the_reference():
     data = base(g=pd.Categorical(list("ababbaab"), ["b", "a"]))
     assert list(fit(data, "g").coefficients.index[1:]) == ["g[a]"]
+    arrow = pa.Table.from_pandas(data.assign(g=data.g.cat.as_ordered())).to_pandas(types_mapper=pd.ArrowDtype)
+    assert list(fit(arrow, "g").coefficients.index[1:]) == ["g[a]"]
+
+
+def test_single_precision_keeps_its_typed_decimals():
+    x = np.array([0.5, 0.6, 0.7, 0.7, 0.8, 0.9], dtype=np.float32)
+    curve = rw.roc([0, 0, 1, 1, 0, 1], x)
+    assert (curve.best().cutoff_text, curve.at(0.7).tp, curve.at(x[4]).fp) == ("0.7", 3, 1)
 
 
 def test_bands_and_codes_are_levels():
     assert len(fit(base(g=["<50", "50-60", ">60", ">60"] * 2), "g").coefficients) == 3
+    assert len(fit(base(g=["1:40", "1:80", "1:160", "1:40"] * 2), "g").coefficients) == 3
+    assert len(fit(base(g=["Inf", "Inf", "Inf", "Ant"] * 2), "g").coefficients) == 2
     assert len(fit(base(g=["1_1", "1_2", "2_1", "2_1"] * 2), "g").coefficients) == 3
 
 

@@ -13,7 +13,7 @@ import rocwidget as rw
 
 
 def test_an_assignment_refits_at_once(widget, penguins):
-    widget.predictors = ["body_mass_g", "species"]
+    widget.predictors += ["species"]
     expected = males(penguins, "body_mass_g + species")
     assert widget.model.coefficients.equals(expected.coefficients)
     assert (widget.point, widget.cutoff) == (expected.roc.best(), expected.roc.best().cutoff)
@@ -169,7 +169,7 @@ def test_close_frees_everything(penguins):
     gc.collect()
     assert (open_widgets() - before, model()) == (set(), None)
     with pytest.raises(ValueError, match="closed"):
-        _ = widget.model
+        widget.tab = "compare"
 
 
 def test_two_widgets_do_not_interfere(widget, make_widget, penguins):

@@ -134,7 +134,7 @@ def test_a_random_walk_always_equals_a_fresh_computation(make_widget):
 
 
 def test_memory_stays_flat_over_a_thousand_refits(make_widget):
-    widget = make_widget(simulated(2000, [0.3] * 8), "y ~ x0")
+    widget = make_widget(simulated(10_000, [0.3] * 8), "y ~ x0")
     widget.pin()
 
     def refit(times):
@@ -149,5 +149,5 @@ def test_memory_stays_flat_over_a_thousand_refits(make_widget):
         before, after = refit(8), refit(1032)
     finally:
         tracemalloc.stop()
-    # One model takes about 200 kB.
-    assert after - before < 100_000
+    # One model takes 1 MB, and Python's own bounded cache of attribute names up to 270 kB.
+    assert after - before < 300_000

@@ -87,7 +87,7 @@ def _set_ticks(target: MatplotlibAxis, axis: Axis, width: float = math.inf) -> N
     labels = target.get_ticklabels()
     for label, name in zip(labels, axis.ticks.values(), strict=True):
         set_literal(label, name, width, most_lines=3)
-    target.set_ticklabels([label.get_text() for label in labels])
+    target.set_ticklabels([label.get_text() for label in labels], parse_math=False, usetex=False)
 
 
 def entitle(panel: Panel, ax: Axes) -> None:

@@ -1,6 +1,8 @@
 """Firth's penalised likelihood, with its tests and profile intervals."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
@@ -12,11 +14,14 @@ from .newton import Optimum, independence, newton, unit_diagonal
 
 # The penalty's exact curvature costs subjects × coefficients³; past this it is approximated.
 _EXACT_CURVATURE_COST = 3e7
+# Past this many subjects × coefficients², the likelihood outweighs the penalty and one start is enough.
+_SEARCH_COST = 1e6
+_SAME_OPTIMUM = 1e-6
 
 
 def _penalised(likelihood: Likelihood, coefficients: Floats) -> Evaluation:
     plain = likelihood.evaluate(coefficients)
-    if independence(plain.information) < 1e-14:
+    if plain.information.diagonal().min() < 1e-100 or independence(plain.information) < 1e-14:
         return Evaluation(math.inf, plain.gradient, plain.information)
     scaled, scale = unit_diagonal(plain.information)
     root = np.linalg.cholesky(scaled)
@@ -47,20 +52,58 @@ def _penalised(likelihood: Likelihood, coefficients: Floats) -> Evaluation:
     return Evaluation(deviance, gradient, approximate)
 
 
-def maximise(likelihood: Likelihood, start: Floats, directions: Floats | None = None) -> Optimum:
-    """The best penalised fit that can be reached from `start` along the rows of `directions`."""
-    free = np.eye(len(start)) if directions is None else directions
+class _Subspace:
+    """The coefficients that can be reached from `origin` along the rows of `directions`."""
 
-    def objective(moves: Floats, _: Floats | None = None) -> Evaluation:
-        full = _penalised(likelihood, start + moves @ free)
+    def __init__(self, likelihood: Likelihood, origin: Floats, directions: Floats) -> None:
+        self.likelihood, self.origin, self.directions = likelihood, origin, directions
+
+    def _restricted(self, full: Evaluation) -> Evaluation:
+        free = self.directions
         return Evaluation(full.deviance, free @ full.gradient, free @ full.information @ free.T)
 
-    origin = np.zeros(len(free))
-    at_start = objective(origin)
-    if not len(free) or math.isinf(at_start.deviance):
-        return Optimum(start, at_start.deviance, origin, at_start.information)
-    best = newton(objective, origin, at_start, tolerance=1e-14)
-    return Optimum(start + best.coefficients @ free, best.deviance, best.last_step, best.information)
+    def plain(self, moves: Floats, _: Floats | None = None) -> Evaluation:
+        return self._restricted(self.likelihood.evaluate(self.origin + moves @ self.directions))
+
+    def penalised(self, moves: Floats, _: Floats | None = None) -> Evaluation:
+        return self._restricted(_penalised(self.likelihood, self.origin + moves @ self.directions))
+
+    def climb(self, moves: Floats) -> Optimum:
+        """The local optimum above `moves`."""
+        here = self.penalised(moves)
+        best = Optimum(moves, here.deviance, moves, here.information)
+        if len(moves) and math.isfinite(here.deviance):
+            best = newton(self.penalised, moves, here, tolerance=1e-14)
+        return replace(best, coefficients=self.origin + best.coefficients @ self.directions)
+
+    def other_starts(self) -> Iterator[Floats]:
+        """Places along the plain likelihood's way to infinity, from the flattest fit on."""
+        matrix = self.likelihood.matrix
+        moves: np.ndarray = -np.linalg.lstsq((self.directions @ matrix).T, self.origin @ matrix)[0]
+        for steps in (2, 3, 5):
+            moves = newton(self.plain, moves, self.plain(moves), most_steps=steps).coefficients
+            yield moves
+        if len(self.directions) < len(self.origin):
+            # Holding a coefficient far out makes more optima. A fixed scatter of starts finds most.
+            generator = np.random.default_rng(0)
+            for factor in np.geomspace(0.15, 4, 8):
+                target = factor * self.origin + generator.normal(size=len(self.origin))
+                yield np.linalg.lstsq(self.directions.T, target - self.origin)[0]
+
+
+def maximise(likelihood: Likelihood, start: Floats, directions: Floats | None = None, search: bool = True) -> Optimum:
+    """The best penalised fit that can be reached from `start` along the rows of `directions`.
+
+    The penalty rewards leaving an outlying subject uncertain, which in a small sample makes optima
+    that are only local. A `search` therefore climbs from several starts.
+    """
+    space = _Subspace(likelihood, start, np.eye(len(start)) if directions is None else directions)
+    best = space.climb(np.zeros(len(space.directions)))
+    if search and len(space.directions) and likelihood.matrix.size * len(start) < _SEARCH_COST:
+        for moves in space.other_starts():
+            if (other := space.climb(moves)).deviance < best.deviance - _SAME_OPTIMUM:
+                best = other
+    return best
 
 
 class Profile:
@@ -85,22 +128,29 @@ class Profile:
                 distance if abs(distance - nearest) <= stride else nearest + math.copysign(stride, distance - nearest)
             )
             start = self._solved[nearest].coefficients + (target - nearest) * self._ridge
-            self._solved[target] = maximise(self._likelihood, start, self._others)
+            self._solved[target] = maximise(self._likelihood, start, self._others, search=False)
         return math.sqrt(min(max(self._solved[distance].deviance - self._best.deviance, 0), 1e300))
 
-    def interval(self, level: float = 0.95) -> Interval:
+    def _limit(self, side: int, z: float) -> float:
         from scipy.optimize import brentq
 
-        z = critical_z(level)
-
-        def limit(side: int) -> float:
-            inner, outer = 0.0, side * z
+        inner, self._solved = 0.0, {0.0: self._best}
+        while True:
+            outer = inner + side * z
             while self._root_rise(outer) < z:
                 inner, outer = outer, outer * min(1.1 * z / max(self._root_rise(outer), 0.1), 2)
-            distance = brentq(lambda at: self._root_rise(at) - z, inner, outer, xtol=1e-7)
-            return self._estimate + distance * self._std_error
+            inner = brentq(lambda at: self._root_rise(at) - z, inner, outer, xtol=1e-7)
+            # If the walk followed a local optimum, go on from the better one.
+            better = maximise(self._likelihood, self._solved[inner].coefficients, self._others)
+            if (
+                better.deviance > self._best.deviance + z**2 - 1e-3
+                or better.deviance > self._solved[inner].deviance - 1e-3
+            ):
+                return self._estimate + inner * self._std_error
+            self._solved = {inner: better}
 
-        return limit(-1), limit(1)
+    def interval(self, level: float = 0.95) -> Interval:
+        return self._limit(-1, critical_z(level)), self._limit(1, critical_z(level))
 
     def statistic_at_zero(self) -> float:
         start = self._likelihood.null_coefficients @ self._others.T @ self._others

@@ -1,7 +1,7 @@
 """From a likelihood to a fit: aliased rows are left out, and separation gets Firth's fit."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.special import chdtrc, ndtr
@@ -118,13 +118,13 @@ def maximum_likelihood(likelihood: Likelihood, start: Floats | None = None, *, r
         current = likelihood.evaluate(start)
 
     # A deviance under 2 log 2 leaves every subject on the right side: complete separation.
-    options = {"floor": 1.0, "reuse_below": 0.01 * min(likelihood.class_sizes) if n > _SMALL else 0.0}
+    reuse_below = 0.01 * min(likelihood.class_sizes) if n > _SMALL else 0.0
+    climb = partial(newton, likelihood.evaluate, floor=1.0, reuse_below=reuse_below)
     rough = resample and n > _SMALL
-    optimum = newton(likelihood.evaluate, start, current, tolerance=1e-4 if rough else TOLERANCE, **options)
+    optimum = climb(start, current, tolerance=1e-4 if rough else TOLERANCE)
     overlap = optimum.deviance >= 1 and proves_overlap(likelihood, optimum)
     if rough and not overlap:
-        start = optimum.coefficients
-        optimum = newton(likelihood.evaluate, start, likelihood.evaluate(start), **options)
+        optimum = climb(optimum.coefficients, likelihood.evaluate(optimum.coefficients))
         overlap = optimum.deviance >= 1 and proves_overlap(likelihood, optimum)
     if optimum.deviance < 1:
         return Fit(likelihood, optimum, basis, kept, 0.0, separated=True)

@@ -50,13 +50,14 @@ def newton(
     tolerance: float = TOLERANCE,
     reuse_below: float = 0.0,
     floor: float = -np.inf,
+    most_steps: int = 300,
 ) -> Optimum:
     """Minimise from `start`, where the objective is `current`, or until the deviance is under `floor`.
 
     Once the gain in sight is under `reuse_below`, the curvature is kept while it converges fast.
     """
     coefficients, previous_gain, reused = start, np.inf, False
-    for _ in range(300):
+    for _ in range(most_steps):
         if not reused:
             covariance = inverse(current.information)
         step = covariance @ current.gradient
@@ -67,13 +68,15 @@ def newton(
             break
         reused = gain < reuse_below and gain < 2e-3 * previous_gain
         known = current.information if reused else None
-        ceiling = current.deviance + 1e-12 * (1 + abs(current.deviance))
+        rounding = 1e-12 * (1 + abs(current.deviance))
         for halvings in range(60):
             moved = coefficients + step / 2**halvings
             trial = objective(moved, known)
-            if trial.deviance <= ceiling:
+            if trial.deviance <= current.deviance + rounding:
                 break
         else:
+            break
+        if halvings and not reused and trial.deviance > current.deviance - rounding:
             break
         coefficients, current, previous_gain = moved, trial, gain
     return Optimum(coefficients, current.deviance, step, current.information)
