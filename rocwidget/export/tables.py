@@ -1,8 +1,8 @@
 """An analysis's tables, as DataFrames and as spreadsheet files."""
 
 import io
+import math
 
-import numpy as np
 import pandas as pd
 
 from .. import text
@@ -51,17 +51,19 @@ def _xlsx(frame: pd.DataFrame, name: str) -> bytes:
     if len(frame) > _SHEET_ROWS:
         raise ValueError(f"The table has {len(frame):,} rows, and a sheet holds {_SHEET_ROWS:,}. Save it as CSV.")
     buffer = io.BytesIO()
-    with xlsxwriter.Workbook(buffer, {"in_memory": True}) as workbook:
+    with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as workbook:
         sheet, bold = workbook.add_worksheet(name), workbook.add_format({"bold": True})
         sheet.freeze_panes(1, 0)
         for position, (label, column) in enumerate(frame.items()):
-            is_number = column.dtype.kind in "iuf"
-            sheet.set_column(position, position, 14 if is_number else min(column.str.len().max() + 4, 60))
+            sheet.set_column(
+                position, position, 14 if column.dtype.kind in "iuf" else min(column.str.len().max() + 4, 60)
+            )
             sheet.write_string(0, position, label, bold)
-            for row, cell in enumerate(column.tolist(), start=1):
+        for row, cells in enumerate(frame.itertuples(index=False, name=None), start=1):
+            for position, cell in enumerate(cells):
                 # Only write_string never takes text for a formula or a link.
-                if not is_number or np.isinf(cell):
+                if isinstance(cell, str) or math.isinf(cell):
                     sheet.write_string(row, position, str(cell))
-                elif cell == cell:
+                elif not math.isnan(cell):
                     sheet.write_number(row, position, cell)
     return buffer.getvalue()

@@ -28,6 +28,7 @@ class ROC(Displayed):
         self.ranking = scores.ranking
         self.selected = selected
         self._test = test
+        self._last_optima: tuple[Rule, list[int]] | None = None
 
     @property
     def name(self) -> str:
@@ -126,7 +127,10 @@ class ROC(Displayed):
             prevalence: For PPV, NPV, accuracy and the expected cost. The default is the sample's.
         """
         chosen = Rule(rule, target, prevalence)
-        first, *others = chosen.optima(self.ranking).tolist()
+        known = self._last_optima
+        if known is None or known[0] != chosen:
+            known = self._last_optima = chosen, chosen.optima(self.ranking).tolist()
+        first, *others = known[1]
         tied = tuple(self.scores.sign * self._rung(position) for position in others)
         return self._point(first, self._rung(first), prevalence, chosen, tied)
 

@@ -162,7 +162,11 @@ def match_level(cell: Hashable, levels: Sequence[Hashable], *, fold_all: bool) -
     foldable = fold_all or word in spelling.paired_words(levels)
     for position, level in enumerate(levels):
         same_number = number is not None and number == spelling.as_number(level)
-        if same_number or str(cell) == str(level) or (foldable and word == spelling.folded(level)):
+        if (
+            same_number
+            or spelling.wording(cell) == spelling.wording(level)
+            or (foldable and word == spelling.folded(level))
+        ):
             return position
     return None
 
@@ -212,7 +216,7 @@ def _read_levels(
     spellings: dict[str, list[Hashable]] = defaultdict(list)
     for cell in totals:
         word = spelling.folded(cell)
-        spellings[word if fold_all or word in foldable else str(cell)].append(cell)
+        spellings[word if fold_all or word in foldable else spelling.wording(cell)].append(cell)
     groups = {min(group, key=lambda cell: (-totals[cell], str(cell))): group for group in spellings.values()}
     levels = tuple(groups if keep_order else sorted(groups, key=spelling.sort_key))
     code_of = {cell: code for code, level in enumerate(levels) for cell in groups[level]}

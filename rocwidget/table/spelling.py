@@ -35,6 +35,7 @@ _PAIRS = [*_YES_NO, ("male", "female"), ("m", "f"), ("man", "woman"), ("men", "w
 
 # What `astype(str)` makes of a missing value counts as one.
 _BLANKS = {"", "nan", "NaN", "<NA>"}
+_HALF_WIDTH = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
 
 GROUPED_NUMBER = re.compile(r"[-+−]?\d[\d.]*([,'\s][\d.]+)+")
 NUMBER_WITH_TEXT = re.compile(r"[<>≤≥=~$€£'−]*\s*[-+]?[\d.,\s]*\d\s*[^\d]{0,8}")
@@ -61,8 +62,14 @@ def as_number(cell: object) -> float | None:
         return None
 
 
+def wording(cell: object) -> str:
+    """A cell apart from how it was typed: full-width letters, runs of spaces, a full stop after a word."""
+    word = " ".join(str(cell).translate(_HALF_WIDTH).split())
+    return word[:-1] if word.endswith(".") and word[-2:-1].isalpha() else word
+
+
 def folded(cell: object) -> str:
-    return str(cell).casefold()
+    return wording(cell).casefold()
 
 
 def sort_key(level: object) -> tuple[float, str, str]:

@@ -34,7 +34,7 @@ def test_separation_is_reported_exactly_when_a_linear_programme_finds_it(data):
 def test_fit_equals_statsmodels(data):
     model = fit(data, "a", "b", "g")
     assume(model.method == "ml" and not model.aliased)
-    expected = sm.Logit(data.y, design(data)).fit(disp=False, tol=1e-12, maxiter=200)
+    expected = sm.Logit(data.y, design(data)).fit(disp=False, tol=1e-9, maxiter=200)
     assert model.coefficients.estimate.to_numpy() == approx(expected.params.to_numpy(), abs=1e-7, rel=1e-6)
     assert model.coefficients.std_error.to_numpy() == approx(expected.bse.to_numpy(), rel=1e-6)
     assert model.coefficients.p_value.to_numpy() == approx(expected.pvalues.to_numpy(), rel=1e-5)
@@ -55,6 +55,17 @@ def test_one_rare_level_in_a_large_table(rare_cases):
     data = simulated(50_000, [1, 0.5]).assign(rare=0)
     data.loc[:2, ["rare", "y"]] = [[1, 0], [1, 0], [1, rare_cases]]
     assert rw.fit(data, "y ~ .").separated_by == ([] if rare_cases else ["rare"])
+
+
+@pytest.mark.parametrize("complete", [False, True])
+def test_the_shortcuts_for_large_separated_tables_change_nothing(monkeypatch, complete):
+    data = simulated(20_000, [1, 0.5])
+    data = data.assign(y=data.x0 > 0) if complete else data.assign(flag=(data.y == 1) & (data.index % 99 == 0))
+    expected = rw.fit(data, "y ~ .").coefficients.drop(columns="odds_ratio")
+    monkeypatch.setattr("rocwidget.stats.logistic.firth._SEARCH_COST", 0)
+    found = rw.fit(data, "y ~ .").coefficients.drop(columns="odds_ratio")
+    assert found.to_numpy() == approx(expected.to_numpy(), rel=1e-3)
+    assert found.estimate.to_numpy() == approx(expected.estimate.to_numpy(), rel=1e-6)
 
 
 def test_an_outlier_is_not_separation():

@@ -56,6 +56,8 @@ VARIANTS = {
     "padding": lambda d: d.assign(
         smoking=every_fourth(d.smoking, " {}\u00a0 ".format), y=every_fourth(d.y, "{} ".format)
     ),
+    "full stops": lambda d: d.assign(smoking=every_fourth(d.smoking, "{}.".format)),
+    "full-width letters": lambda d: d.assign(sex=every_fourth(d.sex, lambda v: v.replace("m", "\uff4d"))),
     "padded names": lambda d: d.rename(columns=" {} ".format),
     "mixed case": lambda d: d.assign(y=every_fourth(d.y, str.upper), sex=every_fourth(d.sex, str.title)),
     "empty text": lambda d: blanks(d, ""),

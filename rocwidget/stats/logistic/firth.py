@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
 
 from ..arrays import Floats
 from ..intervals import Interval, critical_z
 from .likelihood import Evaluation, Likelihood, blocks
-from .newton import Optimum, independence, newton, unit_diagonal
+from .newton import TOLERANCE, Optimum, independence, newton, unit_diagonal
 
 # The penalty's exact curvature costs subjects × coefficients³; past this it is approximated.
 _EXACT_CURVATURE_COST = 3e7
@@ -20,6 +19,11 @@ _SAME_OPTIMUM = 1e-6
 
 
 def _penalised(likelihood: Likelihood, coefficients: Floats) -> Evaluation:
+    if not _is_small(likelihood):
+        # After complete separation most subjects are predicted beyond rounding, and add nothing.
+        uncertain = likelihood.signs * (coefficients @ likelihood.matrix) < 60
+        if 4 * np.count_nonzero(uncertain) < len(uncertain):
+            likelihood = likelihood.subset(uncertain)
     plain = likelihood.evaluate(coefficients)
     if plain.information.diagonal().min() < 1e-100 or independence(plain.information) < 1e-14:
         return Evaluation(math.inf, plain.gradient, plain.information)
@@ -35,16 +39,17 @@ def _penalised(likelihood: Likelihood, coefficients: Floats) -> Evaluation:
     for block in blocks(likelihood.matrix):
         matrix = likelihood.matrix[:, block]
         log_odds = coefficients @ matrix
-        probability = expit(log_odds)
-        variance = probability * expit(-log_odds)
+        odds = np.exp(-np.minimum(np.abs(log_odds), 300))
+        variance, tilt = odds / (1 + odds) ** 2, -np.tanh(log_odds / 2)
         weight = variance if likelihood.weights is None else variance * likelihood.weights[block]
         white = whitening @ matrix
         leverage = weight * np.einsum("ij,ij->j", white, white)
-        gradient = gradient + matrix @ (leverage * (0.5 - probability))
-        approximate += (matrix * (leverage * variance)) @ matrix.T
+        gradient = gradient + matrix @ (leverage * tilt) / 2
+        scaled = matrix * np.sqrt(leverage * variance)
+        approximate += scaled @ scaled.T
         if exact:
             correction += (matrix * (leverage * (2 * variance - 0.5))) @ matrix.T
-            skews += (matrix * (weight * (1 - 2 * probability))) @ (white[:, None] * white).reshape(size**2, -1).T
+            skews += (matrix * (weight * tilt)) @ (white[:, None] * white).reshape(size**2, -1).T
     if exact:
         curvature = approximate + correction + skews @ skews.T / 2
         if curvature.diagonal().min() > 0 and independence(curvature) > 1e-12:
@@ -73,7 +78,7 @@ class _Subspace:
         here = self.penalised(moves)
         best = Optimum(moves, here.deviance, moves, here.information)
         if len(moves) and math.isfinite(here.deviance):
-            best = newton(self.penalised, moves, here, tolerance=1e-14)
+            best = newton(self.penalised, moves, here, tolerance=1e-14 if _is_small(self.likelihood) else TOLERANCE)
         return replace(best, coefficients=self.origin + best.coefficients @ self.directions)
 
     def other_starts(self) -> Iterator[Floats]:
@@ -91,6 +96,21 @@ class _Subspace:
                 yield np.linalg.lstsq(self.directions.T, target - self.origin)[0]
 
 
+def _is_small(likelihood: Likelihood) -> bool:
+    return likelihood.matrix.size * len(likelihood.matrix) < _SEARCH_COST
+
+
+def estimate(likelihood: Likelihood, diverged: Optimum) -> Optimum:
+    """Firth's estimate, given where the plain fit was heading."""
+    if _is_small(likelihood):
+        return maximise(likelihood, likelihood.null_coefficients)
+    near = diverged.coefficients if diverged.approach is None else diverged.approach
+    # Far out, too few subjects may be left uncertain to determine the penalty.
+    while math.isinf((best := maximise(likelihood, near)).deviance) and near.any():
+        near = near / 4
+    return best
+
+
 def maximise(likelihood: Likelihood, start: Floats, directions: Floats | None = None, search: bool = True) -> Optimum:
     """The best penalised fit that can be reached from `start` along the rows of `directions`.
 
@@ -99,7 +119,7 @@ def maximise(likelihood: Likelihood, start: Floats, directions: Floats | None = 
     """
     space = _Subspace(likelihood, start, np.eye(len(start)) if directions is None else directions)
     best = space.climb(np.zeros(len(space.directions)))
-    if search and len(space.directions) and likelihood.matrix.size * len(start) < _SEARCH_COST:
+    if search and len(space.directions) and _is_small(likelihood):
         for moves in space.other_starts():
             if (other := space.climb(moves)).deviance < best.deviance - _SAME_OPTIMUM:
                 best = other
@@ -135,6 +155,11 @@ class Profile:
         from scipy.optimize import brentq
 
         inner, self._solved = 0.0, {0.0: self._best}
+        if not _is_small(self._likelihood):
+            # Most of a large sample's profiles are so nearly quadratic that one correction is enough.
+            guess = side * z * z / max(self._root_rise(side * z), z / 2)
+            if abs(self._root_rise(guess) - z) < 1e-4:
+                return self._estimate + guess * z / self._root_rise(guess) * self._std_error
         while True:
             outer = inner + side * z
             while self._root_rise(outer) < z:
@@ -154,4 +179,6 @@ class Profile:
 
     def statistic_at_zero(self) -> float:
         start = self._likelihood.null_coefficients @ self._others.T @ self._others
+        along_ridge = self._best.coefficients - self._estimate / self._std_error * self._ridge
+        start = min(start, along_ridge, key=lambda at: _penalised(self._likelihood, at).deviance)
         return max(maximise(self._likelihood, start, self._others).deviance - self._best.deviance, 0)

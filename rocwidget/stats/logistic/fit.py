@@ -10,7 +10,7 @@ from ..arrays import Floats, Mask
 from ..intervals import critical_z
 from . import firth
 from .aliasing import NEARLY_DEPENDENT, independent_basis
-from .likelihood import Likelihood
+from .likelihood import Evaluation, Likelihood
 from .newton import TOLERANCE, Optimum, independence, inverse, newton
 from .separation import is_separated, proves_overlap
 
@@ -93,7 +93,7 @@ def fit_logistic(likelihood: Likelihood, start: Floats | None = None, *, resampl
     fit = maximum_likelihood(likelihood, start, resample=resample)
     if not fit.separated:
         return fit
-    return replace(fit, optimum=firth.maximise(fit.likelihood, fit.likelihood.null_coefficients))
+    return replace(fit, optimum=firth.estimate(fit.likelihood, fit.optimum))
 
 
 def maximum_likelihood(likelihood: Likelihood, start: Floats | None = None, *, resample: bool = False) -> Fit:
@@ -103,9 +103,7 @@ def maximum_likelihood(likelihood: Likelihood, start: Floats | None = None, *, r
     """
     size, n = likelihood.matrix.shape
     basis, kept = np.eye(size), np.ones(size, dtype=bool)
-    if start is None:
-        start = _start(likelihood)
-    current = likelihood.evaluate(start)
+    start, current = _start(likelihood) if start is None else (start, likelihood.evaluate(start))
     if likelihood.offset is None and current.deviance > likelihood.null_deviance + 10 * size:
         start = likelihood.null_coefficients
         current = likelihood.evaluate(start)
@@ -114,8 +112,7 @@ def maximum_likelihood(likelihood: Likelihood, start: Floats | None = None, *, r
             likelihood = likelihood.subset(likelihood.weights > 0)
         basis, kept = independent_basis(likelihood.matrix)
         likelihood = replace(likelihood, matrix=basis @ likelihood.matrix)
-        start = _start(likelihood)
-        current = likelihood.evaluate(start)
+        start, current = _start(likelihood)
 
     # A deviance under 2 log 2 leaves every subject on the right side: complete separation.
     reuse_below = 0.01 * min(likelihood.class_sizes) if n > _SMALL else 0.0
@@ -131,15 +128,15 @@ def maximum_likelihood(likelihood: Likelihood, start: Floats | None = None, *, r
     return Fit(likelihood, optimum, basis, kept, optimum.deviance, not overlap and is_separated(likelihood, optimum))
 
 
-def _start(likelihood: Likelihood) -> Floats:
-    """A subsample's fit, where there are enough of both classes for it to save passes."""
+def _start(likelihood: Likelihood) -> tuple[Floats, Evaluation]:
+    """A subsample's fit and curvature, where there are enough of both classes for them to save passes."""
     size = len(likelihood.matrix)
-    if min(likelihood.class_sizes) > _SUBSAMPLE_STRIDE * max(40 * size, 500):
+    if min(likelihood.class_sizes) > _SUBSAMPLE_STRIDE * max(20 * size, 500):
         sample = likelihood.subset(slice(None, None, _SUBSAMPLE_STRIDE))
-        start = _start(sample)
-        current = sample.evaluate(start)
+        start, current = _start(sample)
         if independence(current.information) > NEARLY_DEPENDENT:
-            optimum = newton(sample.evaluate, start, current, tolerance=1.0, floor=1.0)
-            if optimum.deviance > size:
-                return optimum.coefficients
-    return likelihood.null_coefficients
+            rough = newton(sample.evaluate, start, current, tolerance=1.0, floor=size)
+            if rough.deviance < size:
+                return rough.coefficients, likelihood.evaluate(rough.coefficients)
+            return rough.coefficients, likelihood.evaluate(rough.coefficients, _SUBSAMPLE_STRIDE * rough.information)
+    return likelihood.null_coefficients, likelihood.evaluate(likelihood.null_coefficients)

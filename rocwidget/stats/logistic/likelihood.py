@@ -92,7 +92,8 @@ class Likelihood:
                 excess = np.maximum(odds - 300, 0)
                 deviance += 2 * float(excess.sum() if self.weights is None else excess @ self.weights[block])
                 odds -= excess
-            np.exp(odds, out=odds)
+            # Odds that are smaller still would make subnormal numbers, which are a hundred times slower.
+            np.exp(np.maximum(odds, -300, out=odds) if odds.min() < -300 else odds, out=odds)
             losses = np.log1p(odds)
             total = odds + 1
             missed = np.divide(odds, total, out=odds)

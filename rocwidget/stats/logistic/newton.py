@@ -20,6 +20,9 @@ class Optimum:
     deviance: float
     last_step: Floats
     information: Floats
+    # The first point on the way with little left to gain. If the rest of the way leads to infinity,
+    # Firth's estimate lies near it.
+    approach: Floats | None = None
 
 
 def unit_diagonal(information: Floats) -> tuple[Floats, Floats]:
@@ -56,17 +59,21 @@ def newton(
 
     Once the gain in sight is under `reuse_below`, the curvature is kept while it converges fast.
     """
-    coefficients, previous_gain, reused = start, np.inf, False
+    coefficients, previous_gain, reused, approach = start, np.inf, False, None
+    # The more coefficients, the dearer the curvature, and the slower a convergence is worth bearing.
+    fast = min(1e-3 * len(start), 0.05)
     for _ in range(most_steps):
         if not reused:
             covariance = inverse(current.information)
         step = covariance @ current.gradient
         gain = float(step @ current.gradient)
+        if approach is None and gain < 1:
+            approach = coefficients
         if abs(gain) < tolerance:
-            return Optimum(coefficients + step, current.deviance - gain, step, current.information)
+            return Optimum(coefficients + step, current.deviance - gain, step, current.information, approach)
         if current.deviance < floor:
             break
-        reused = gain < reuse_below and gain < 2e-3 * previous_gain
+        reused = gain < reuse_below and gain < fast * previous_gain
         known = current.information if reused else None
         rounding = 1e-12 * (1 + abs(current.deviance))
         for halvings in range(60):
@@ -79,4 +86,4 @@ def newton(
         if halvings and not reused and trial.deviance > current.deviance - rounding:
             break
         coefficients, current, previous_gain = moved, trial, gain
-    return Optimum(coefficients, current.deviance, step, current.information)
+    return Optimum(coefficients, current.deviance, step, current.information, approach)

@@ -1,0 +1,94 @@
+"""The widget in a real JupyterLab, against the least that any widget must spend."""
+
+import statistics
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from tests.browser.lab import Notebook, chromium, server, write_notebook
+
+from .measure import milliseconds, python, seconds
+
+HEADER = ("Work", "Ours, ms", "Floor, ms", "Ratio", "Target")
+
+SETUP = f"""
+import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})
+import anywidget, traitlets, rocwidget as rw
+from benchmarks.measure import table
+
+class Echo(anywidget.AnyWidget):
+    _esm = '''export default {{ render({{ model, el }}) {{
+        el.className = "echo";
+        el.textContent = "0";
+        el.onclick = () => {{ model.set("asked", model.get("asked") + 1); model.save_changes(); }};
+        model.on("change:answer", () => {{ el.textContent = model.get("answer"); }});
+    }} }}'''
+    asked = traitlets.Int().tag(sync=True)
+    answer = traitlets.Int().tag(sync=True)
+
+echo = Echo()
+traitlets.dlink((echo, "asked"), (echo, "answer"))
+"""
+
+# From an input until every watched element has changed and a frame has been painted.
+TIME = """async ([control, value, watched]) => {
+    const changes = watched.map(selector => new Promise(resolve => {
+        const observer = new MutationObserver(() => { observer.disconnect(); resolve(); });
+        observer.observe(document.querySelector(selector), { subtree: true, childList: true, attributeFilter: ["d"] });
+    }));
+    const element = document.querySelector(control), start = performance.now();
+    if (value === null) element.click();
+    else { element.value = value; element.dispatchEvent(new Event("input")); }
+    await Promise.all(changes);
+    await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
+    return (performance.now() - start) / 1000;
+}"""
+CURVES = [".rw-roc .svg-figure", ".rw-varoc .svg-figure"]
+
+
+def row(work: str, ours: float, floor: float, target: float | None) -> list[str]:
+    verdict = "" if target is None else f"within {target:g}×{'' if ours <= target * floor else ', missed'}"
+    return [work, milliseconds(ours), milliseconds(floor), f"{ours / floor:.1f}×", verdict]
+
+
+def interactions(notebook: Notebook, n: int, pins: int) -> Iterator[list[str]]:
+    pinning = f"w.predictors = w.predictors[:{pins}]; w.pin_each()" if pins else ""
+    notebook.show(
+        f"w = rw.ROCWidget(table({n}), 'y ~ .'); {pinning}\nw.predictors = [f'x{{i}}' for i in range(10)]; display(echo, w)"
+    )
+    times: dict[str, list[float]] = {"echo": [], "slider": [], "tick": []}
+    for trial in range(15):
+        actions = {
+            "echo": [".echo", None, [".echo"]],
+            "slider": [".rw-slider input", 0.2 + 0.2 * (trial % 3), [".rw-tile strong"]],
+            "tick": [".rw-predictors input[type=checkbox]", None, CURVES],
+        }
+        for name, action in actions.items():
+            notebook.page.wait_for_function("!document.querySelector('.rw').textContent.includes('…')")
+            notebook.page.wait_for_timeout(150 + trial)
+            times[name].append(notebook.page.evaluate(TIME, action))
+    notebook.run("w.close()")
+    echo, slider, tick = map(statistics.median, times.values())
+    size = f"{n:,} rows" + (f", {pins} pins" if pins else "")
+    yield row(f"Slider to painted readout, {size}", slider, echo, 2)
+    yield row(f"Tick to painted curves, {size}", tick, echo, 4 if n <= 100_000 else None)
+
+
+def start_up() -> Iterator[list[str]]:
+    floor = seconds(lambda: python("-c", "import pandas, bqplot, anywidget"), 4)
+    build = "import rocwidget as rw; w = rw.ROCWidget({'x': range(100), 'y': [0, 0, 1, 0, 1] * 20}, outcome='y', predictors=['x'])"
+    yield row("Import and first widget", seconds(lambda: python("-c", build), 4), floor, 1.5)
+    with_picture = seconds(lambda: python("-c", f"{build}; w._repr_mimebundle_()"), 4)
+    yield row("The same, with its picture for static viewers", with_picture, floor, None)
+
+
+def rows() -> Iterator[list[str]]:
+    with tempfile.TemporaryDirectory() as folder:
+        write_notebook(Path(folder) / "benchmark.ipynb", "")
+        with server(Path(folder)) as address, chromium() as browser:
+            page = browser.new_page(viewport={"width": 1280, "height": 1000})
+            notebook = Notebook(page, address("lab/tree/benchmark.ipynb"))
+            notebook.run(SETUP)
+            for n, pins in ((100, 0), (100_000, 0), (100_000, 5), (1_000_000, 0)):
+                yield from interactions(notebook, n, pins)
+    yield from start_up()
