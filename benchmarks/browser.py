@@ -1,5 +1,6 @@
 """The widget in a real JupyterLab, against the least that any widget must spend."""
 
+import random
 import statistics
 import tempfile
 from collections.abc import Iterator
@@ -53,19 +54,19 @@ def row(work: str, ours: float, floor: float, target: float | None) -> list[str]
 
 def interactions(notebook: Notebook, n: int, pins: int) -> Iterator[list[str]]:
     pinning = f"w.predictors = w.predictors[:{pins}]; w.pin_each()" if pins else ""
-    notebook.show(
-        f"w = rw.ROCWidget(table({n}), 'y ~ .'); {pinning}\nw.predictors = [f'x{{i}}' for i in range(10)]; display(echo, w)"
-    )
+    ticking = "w.predictors = [f'x{i}' for i in range(10)]"
+    notebook.show("\n".join([f"w = rw.ROCWidget(table({n}), 'y ~ .')", pinning, ticking, "display(echo, w)"]))
     times: dict[str, list[float]] = {"echo": [], "slider": [], "tick": []}
-    for trial in range(15):
+    for trial in range(21):
         actions = {
             "echo": [".echo", None, [".echo"]],
             "slider": [".rw-slider input", 0.2 + 0.2 * (trial % 3), [".rw-tile strong"]],
             "tick": [".rw-predictors input[type=checkbox]", None, CURVES],
         }
-        for name, action in actions.items():
+        # A pause and a shuffled order keep each from paying for the one before it.
+        for name, action in random.Random(trial).sample(list(actions.items()), 3):
             notebook.page.wait_for_function("!document.querySelector('.rw').textContent.includes('…')")
-            notebook.page.wait_for_timeout(150 + trial)
+            notebook.page.wait_for_timeout(300 + trial)
             times[name].append(notebook.page.evaluate(TIME, action))
     notebook.run("w.close()")
     echo, slider, tick = map(statistics.median, times.values())
@@ -76,7 +77,8 @@ def interactions(notebook: Notebook, n: int, pins: int) -> Iterator[list[str]]:
 
 def start_up() -> Iterator[list[str]]:
     floor = seconds(lambda: python("-c", "import pandas, bqplot, anywidget"), 4)
-    build = "import rocwidget as rw; w = rw.ROCWidget({'x': range(100), 'y': [0, 0, 1, 0, 1] * 20}, outcome='y', predictors=['x'])"
+    build = "import rocwidget as rw; data = {'x': range(100), 'y': [0, 0, 1, 0, 1] * 20}\n"
+    build += "w = rw.ROCWidget(data, outcome='y', predictors=['x'])"
     yield row("Import and first widget", seconds(lambda: python("-c", build), 4), floor, 1.5)
     with_picture = seconds(lambda: python("-c", f"{build}; w._repr_mimebundle_()"), 4)
     yield row("The same, with its picture for static viewers", with_picture, floor, None)

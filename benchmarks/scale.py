@@ -1,31 +1,40 @@
-"""Time and memory as the rows grow, each size in a fresh process."""
+"""Time and memory as the rows grow."""
 
-import resource
-import sys
-import time
+import tracemalloc
 from collections.abc import Iterator
 
-from .measure import milliseconds, python, table
+import rocwidget as rw
 
-HEADER = ("Rows", "Open the widget on ten predictors, ms", "Per million rows", "Peak memory added, in tables")
+from .measure import milliseconds, seconds, table
+
+HEADER = ("Rows", "A tick with ten predictors, ms", "Per million rows", "Peak memory to open", "Peak memory in a tick")
+
+
+def row(n: int) -> list[str]:
+    """Memory is what the widget allocates, as a multiple of the table's size."""
+    data = table(n)
+    size = data.memory_usage().sum()
+
+    def tick() -> None:
+        widget.predictors = widget.predictors[::-1]
+
+    tracemalloc.start()
+    widget = rw.ROCWidget(data, "y ~ .")
+    opening = tracemalloc.get_traced_memory()[1]
+    tick()
+    ticking = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    time = seconds(tick, budget=5)
+    widget.close()
+    return [
+        f"{n:,}",
+        milliseconds(time),
+        milliseconds(time / n * 1e6),
+        f"{opening / size:.1f}×",
+        f"{ticking / size:.1f}×",
+    ]
 
 
 def rows() -> Iterator[list[str]]:
-    for n in (1_000_000, 3_000_000, 10_000_000):
-        elapsed, memory = map(float, python("-m", "benchmarks.scale", str(n)).split())
-        yield [f"{n:,}", milliseconds(elapsed), milliseconds(elapsed / n * 1e6), f"{memory:.1f}"]
-
-
-if __name__ == "__main__":
-    import rocwidget as rw
-
-    def peak() -> int:
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-    rw.ROCWidget(table(100), "y ~ .")
-    before, data = peak(), table(int(sys.argv[1]))
-    start = time.perf_counter()
-    widget = rw.ROCWidget(data, "y ~ .")
-    elapsed = time.perf_counter() - start
-    widget.predictors = widget.predictors[::-1]
-    print(elapsed, (peak() - before) / data.memory_usage().sum() - 1)
+    rw.ROCWidget(table(100), "y ~ .").close()
+    return map(row, (1_000_000, 3_000_000, 10_000_000))

@@ -64,6 +64,18 @@ class Design:
         self.centres, self.scales = np.zeros(len(self.names)), np.ones(len(self.names))
         self.matrix = self._encode(self.columns, rows, blocks, learn=True)
 
+    @cached_property
+    def matrix(self) -> Floats:
+        """Set when the design is made, and built again only after `release`."""
+        return self._matrix_of(self.columns, self._rows)
+
+    def release(self) -> None:
+        vars(self).pop("matrix", None)
+
+    def _matrix_of(self, columns: Mapping[Source, Column], rows: Rows) -> Floats:
+        blocks = self._formula.evaluate(self._frame(columns, rows)) if self._formula else {}
+        return self._encode(columns, rows, blocks, learn=False)
+
     def column(self, term: Term) -> Column:
         return self.columns[_sources(term)[0]]
 
@@ -101,8 +113,7 @@ class Design:
                 f"The term {self._unfrozen.name} depends on a statistic of its whole column, "
                 "which new data would change. Use center() or scale(), or write the number into the formula."
             )
-        blocks = self._formula.evaluate(self._frame(columns, rows)) if self._formula else {}
-        return rows, self._encode(columns, rows, blocks, learn=False)
+        return rows, self._matrix_of(columns, rows)
 
     @cached_property
     def _unfrozen(self) -> Term | None:

@@ -19,7 +19,7 @@ from ..stats.calibration import Calibration
 from ..stats.curve import ROC
 from ..stats.cutoffs import Rule
 from ..stats.decision import net_benefit
-from ..stats.logistic import Likelihood, fit_logistic, linear_predictor
+from ..stats.logistic import Fit, Likelihood, fit_logistic, linear_predictor
 from ..stats.point import Point
 from ..stats.scores import Scores
 from ..stats.varoc import VAROC
@@ -49,9 +49,22 @@ class Model(Displayed):
             raise ValueError(f"{error} {cohort.losses}".strip()) from None
         self.is_case = cohort.is_case
         self.recipe = selection or Recipe(self.design)
-        self.fit = fit_logistic(Likelihood(self.design.matrix, self.is_case))
+        self.fit = self._solve()
         self._varocs: dict[str, VAROC] = {}
         self._cross_validations: dict[Rule, Validation | None] = {}
+
+    def _solve(self) -> Fit:
+        return fit_logistic(Likelihood(self.design.matrix, self.is_case))
+
+    @cached_property
+    def fit(self) -> Fit:
+        """Set when the model is made, and solved again only after `release`."""
+        return self._solve()
+
+    def release(self) -> None:
+        """Free the design matrix, most of a model's memory. It comes back if anything needs it."""
+        vars(self).pop("fit", None)
+        self.design.release()
 
     def with_terms(self, terms: Sequence[Term], selection: Recipe | None = None) -> "Model":
         return Model(self.cohort, terms, selection)
@@ -162,7 +175,9 @@ class Model(Displayed):
     @cached_property
     def roc(self) -> ROC:
         """The apparent ROC curve, with cutoffs on the probability scale."""
-        return ROC(self.scores, self.fit.overall_p_value, selected=self.search is not None)
+        # Firth's test costs a fit, so it waits until it is asked for; the plain one must not hold the matrix.
+        test = self.fit.overall_p_value if self.fit.separated else partial(float, self.fit.overall_p_value())
+        return ROC(self.scores, test, selected=self.search is not None)
 
     @property
     def varoc(self) -> VAROC:

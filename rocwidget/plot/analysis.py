@@ -102,7 +102,7 @@ class Analysis:
             lines = [
                 varoc_line(self.varoc(each), look, resolution, 4 if each is model else thin) for each, look in drawn
             ]
-            color = tmd_axis([self.varoc(each) for each in self.models])
+            color = tmd_axis([self.varoc(each) for each in self.models]).rounded()
             return replace(roc_panel("VAROC", lines), cursors=self._cursors, color=color)
         if name == "distribution":
             return self._distribution(variable, kind, resolution)

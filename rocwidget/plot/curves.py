@@ -16,8 +16,7 @@ from .panel import Axis, Cursor, Key, Line, Mark, Panel, guide
 
 
 def roc_line(ranking: Ranking, style: Style, resolution: int) -> Line:
-    # Without colours to place, fewer points keep the line as close to the curve.
-    return _line_through(ranking.outline(2 * resolution // 3), ranking, style)
+    return _line_through(ranking.outline(resolution), ranking, style)
 
 
 def _line_through(kept: Ints, ranking: Ranking, style: Style) -> Line:
@@ -60,7 +59,7 @@ def tradeoff_panel(curve: ROC, style: Style, resolution: int) -> Panel:
         raise ValueError(f"{scores.name} has no finite value to draw.")
     x = Axis.around(f"Cutoff ({scores.unit})", *sorted(scores.sign * finite[[0, -1]]))
     # Both rates are steps, so sampling them twice a pixel draws them whatever the number of rows.
-    cutoffs = np.linspace(*x.limits, 3 * resolution)
+    cutoffs = np.linspace(*x.limits, 2 * resolution)
     positions = scores.ladder.searchsorted(scores.sign * cutoffs)
     changes = positions[1:] != positions[:-1]
     kept = np.r_[True, changes[1:] | changes[:-1], True]

@@ -87,7 +87,7 @@ def _at_most(ascending: Floats, most: int) -> Floats:
 
 
 def _jitter(group: Floats, row: int, style: Style, resolution: int) -> list[Mark]:
-    shown = _at_most(group, resolution)
+    shown = _at_most(group, resolution // 2)
     # Steps of the golden ratio spread neighbours evenly, and the same way each time.
     offsets = (0.5 + np.arange(len(shown)) * (5**0.5 - 1) / 2) % 1 - 0.5
     return [Dots(shown, row + 0.7 * offsets, style, size=5 if len(shown) < 200 else 3.5, opacity=0.6)]
@@ -95,7 +95,7 @@ def _jitter(group: Floats, row: int, style: Style, resolution: int) -> list[Mark
 
 def _box(group: Floats, row: int, style: Style, resolution: int) -> list[Mark]:
     (low, first, median, third, high), outliers = box_statistics(group)
-    outliers = _at_most(outliers, resolution // 2)
+    outliers = _at_most(outliers, resolution // 4)
     bottom, top = row - 0.25, row + 0.25
     box = np.array([first, third, third, first, first]), np.array([bottom, bottom, top, top, bottom])
     starts, ends = (

@@ -16,7 +16,7 @@ from .palette import GUIDE, Style
 Position = TypeVar("Position", float, Floats)
 
 # Points kept per unit of a curve's length: enough for half a pixel on screen, and for print.
-SCREEN, PRINT = 450, 3000
+SCREEN, PRINT = 800, 3000
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,12 @@ class Axis:
     def around(cls, label: str, low: float, high: float) -> "Axis":
         margin = 0.02 * (high - low) or 0.1 * abs(low) or 0.5
         return cls(label, (float(low - margin), float(high + margin)))
+
+    def rounded(self) -> "Axis":
+        """Widened to limits of two digits, which then seldom change from one model to the next."""
+        low, high = self.limits
+        step = 10.0 ** (math.floor(math.log10(high - low)) - 1)
+        return Axis(self.label, (math.floor(low / step) * step, math.ceil(high / step) * step))
 
     def fraction(self, value: Position) -> Position:
         return (value - self.limits[0]) / (self.limits[1] - self.limits[0])

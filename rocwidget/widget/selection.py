@@ -114,6 +114,9 @@ class Selection:
             self.point, self.settings = _point(self.analysis.model, settings), settings
             return
         outcome = self._read_outcome(settings)
+        if self._fitted_for and self.settings.choice not in settings.colors:
+            # The old model must outlive a failed refit, but need not double the peak memory.
+            self.analysis.model.release()
         models, kept = self._fit(settings, outcome)
         model = models[settings.choice]
         point = _point(model, settings)

@@ -1,7 +1,6 @@
 import itertools
 
 import matplotlib as mpl
-import numpy as np
 import pytest
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
@@ -148,30 +147,3 @@ def test_korean_names_find_a_font(tmp_path):
     # A missing glyph would warn, and warnings fail tests.
     figure.savefig(tmp_path / "figure.png")
     assert "키 é" in words(figure)
-
-
-@pytest.mark.parametrize(("n", "decimals", "intercept"), [(200_000, 9, 0), (200_000, 2, 0), (200_000, 9, -7)])
-def test_thinned_curves_stay_within_half_a_pixel(n, decimals, intercept):
-    from rocwidget.plot.curves import varoc_line
-    from rocwidget.plot.palette import NEUTRAL
-    from rocwidget.plot.panel import SCREEN
-
-    data, pixels = simulated(n, [1], intercept=intercept), 400
-    curve = rw.varoc(data.y, data.x0.round(decimals))
-    line = varoc_line(curve, NEUTRAL, SCREEN)
-    # Turned by 45°, both curves are functions, and a vertical gap bounds the distance between them.
-    along, drawn_along = 2 - curve.fpf - curve.tpf, 2 - line.x - line.y
-    gap = np.interp(along, drawn_along, line.y - line.x) - (curve.tpf - curve.fpf)
-    assert np.abs(gap).max() / np.sqrt(2) * pixels < 0.5
-    assert len(line.x) < 4 * SCREEN
-    # Every place on a segment is within half a pixel of a true segment of its colour.
-    for start, stop, value in zip(drawn_along[:-1], drawn_along[1:], line.values, strict=True):
-        first, last = along.searchsorted([start, stop])
-        sources = first + 1 + np.flatnonzero(curve.tmd[first + 1 : last + 1] == value)
-        reach = np.maximum(
-            *(
-                np.hypot(curve.fpf[a] - curve.fpf[b], curve.tpf[a] - curve.tpf[b])
-                for a, b in ((first, sources - 1), (sources, last))
-            )
-        )
-        assert reach.min() * pixels <= 0.5

@@ -19,6 +19,17 @@ def test_an_assignment_refits_at_once(widget, penguins):
     assert (widget.point, widget.cutoff) == (expected.roc.best(), expected.roc.best().cutoff)
 
 
+def test_a_model_that_was_kept_outlives_the_next_tick(make_widget, penguins):
+    widget, fresh = (
+        make_widget(penguins, "sex ~ bs(body_mass_g, df=4)", positive="male"),
+        males(penguins, "bs(body_mass_g, df=4)"),
+    )
+    kept = widget.model
+    widget.predictors = ["year"]
+    assert kept.coefficients.equals(fresh.coefficients)
+    assert (kept.p_value, kept.validate().auc) == (fresh.p_value, fresh.validate().auc)
+
+
 def test_a_table_alone_is_enough(make_widget, penguins):
     widget = make_widget(penguins)
     assert (widget.outcome, widget.positive, widget.predictors, widget.model.roc.auc) == ("sex", "female", [], 0.5)

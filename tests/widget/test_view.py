@@ -75,8 +75,9 @@ def test_every_tab_survives_every_cutoff(make_widget, monkeypatch, tab, predicto
     assert part(widget, "Cutoff").state["rates"]["ppv"][0] == "–"
 
 
-def test_messages_stay_small_whatever_the_rows(make_widget, monkeypatch):
-    data = simulated(100_000, [1, 0.8, 0.6, 0.4, 0.2, 0.1]).assign(x5=lambda d: d.x5.mask(d.index < 999))
+@pytest.mark.parametrize("n", [500, 1000, 2000, 5000, 100_000])
+def test_messages_stay_small_whatever_the_rows(make_widget, monkeypatch, n):
+    data = simulated(n, [1, 0.8, 0.6, 0.4, 0.2, 0.1]).assign(x5=lambda d: d.x5.mask(d.index < 99))
     widget = make_widget(data, "y ~ . - x5")
     widget.pin_each()
     # This tick costs rows, so all six curves change on both panels.
