@@ -13,6 +13,7 @@ from .. import text
 from ..display import Displayed, Summary
 from ..stats.arrays import Floats, Ints, Mask
 from ..stats.calibration import Calibration, squared_errors
+from ..stats.intervals import percentile_interval
 from ..stats.logistic import Fit
 from ..stats.point import Point
 from ..stats.resampling import one_by_one, resample
@@ -68,8 +69,7 @@ class Validation(Displayed):
     @property
     def cutoff_spread(self) -> tuple[float, float]:
         """The range of the middle 95% of the refits' cutoffs."""
-        low, high = np.quantile(self.cutoffs, [0.025, 0.975])
-        return float(low), float(high)
+        return percentile_interval(self.cutoffs)
 
     def table(self) -> pd.DataFrame:
         """Each measure's `apparent` and `corrected` value, and the `optimism` between them."""

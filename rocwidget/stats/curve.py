@@ -12,9 +12,9 @@ from .. import text
 from ..display import Displayed, Summary
 from ..keywords import checks_keywords
 from . import auc
-from .bootstrap import areas, bootstrap, of_each_curve
+from .bootstrap import bootstrap
 from .cutoffs import Rule, check_prevalence
-from .intervals import Interval, tail
+from .intervals import Interval, percentile_interval, tail
 from .partial import PartialAUC, check_range, height_at
 from .point import Point, case_weight
 from .scores import Scores
@@ -77,8 +77,7 @@ class ROC(Displayed):
             return auc.newcombe_interval(self.ranking, level)
         if method == "delong" or min(self.ranking.n_cases, self.ranking.n_controls) < 2:
             return auc.delong_interval(self.auc, self.auc_variance, level)
-        low, high = np.quantile(bootstrap(self.ranking, areas, resamples, seed), [tail(level), 1 - tail(level)])
-        return float(low), float(high)
+        return percentile_interval(bootstrap(self.ranking, resamples, seed), level)
 
     @checks_keywords
     def partial_auc(self, fpr: Interval | None = None, *, sensitivity: Interval | None = None) -> PartialAUC:
@@ -92,7 +91,7 @@ class ROC(Displayed):
     def band(self, *, level: float = 0.95, resamples: int = 2000, seed: int | None = 0) -> pd.DataFrame:
         """A pointwise bootstrap band: `sensitivity`, `ci_low` and `ci_high` at 101 values of `fpr`."""
         fpr, ranking = np.linspace(0, 1, 101), self.ranking
-        heights = bootstrap(ranking, partial(of_each_curve, partial(height_at, fpr)), resamples, seed)
+        heights = bootstrap(ranking, resamples, seed, partial(height_at, fpr))
         low, high = np.quantile(heights, [tail(level), 1 - tail(level)], axis=0)
         sensitivity = height_at(fpr, ranking.fp[::-1] / ranking.n_controls, ranking.tp[::-1] / ranking.n_cases)
         return pd.DataFrame({"fpr": fpr, "sensitivity": sensitivity, "ci_low": low, "ci_high": high})

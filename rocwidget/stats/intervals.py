@@ -2,7 +2,10 @@
 
 import math
 
+import numpy as np
 from scipy.special import betaincinv, ndtr, ndtri
+
+from .arrays import Floats
 
 Interval = tuple[float, float]
 NOT_ESTIMABLE = (math.nan, math.nan)
@@ -25,6 +28,11 @@ def two_sided_p(z: float) -> float:
 def normal_interval(estimate: float, std_error: float, level: float = 0.95) -> Interval:
     margin = critical_z(level) * std_error
     return estimate - margin, estimate + margin
+
+
+def percentile_interval(resampled: Floats, level: float = 0.95) -> Interval:
+    low, high = np.quantile(resampled, [tail(level), 1 - tail(level)])
+    return float(low), float(high)
 
 
 def ratio(top: float, bottom: float) -> float:

@@ -8,8 +8,8 @@ import numpy as np
 from ..display import Displayed, Summary
 from ..text import fixed
 from .arrays import Floats
-from .bootstrap import bootstrap, of_each_curve
-from .intervals import Interval, tail
+from .bootstrap import bootstrap
+from .intervals import Interval, percentile_interval
 from .ranking import Ranking
 
 
@@ -61,9 +61,8 @@ class PartialAUC(Displayed):
 
     def ci(self, *, level: float = 0.95, resamples: int = 2000, seed: int | None = 0) -> Interval:
         """The stratified percentile bootstrap interval of the raw area."""
-        statistic = partial(of_each_curve, partial(_area, self.axis, self.bounds))
-        low, high = np.quantile(bootstrap(self.ranking, statistic, resamples, seed), [tail(level), 1 - tail(level)])
-        return float(low), float(high)
+        areas = bootstrap(self.ranking, resamples, seed, partial(_area, self.axis, self.bounds))
+        return percentile_interval(areas, level)
 
     def __float__(self) -> float:
         return self.area
