@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from .. import text
 from ..display import Summary
+from ..model.description import coefficient_summary
 from ..plot.analysis import Analysis
 from ..plot.figures import draw_analysis
 from ..stats.point import Point
@@ -62,7 +63,7 @@ def build(analysis: Analysis, point: Point, tried: int | None) -> Report:
         point.summary(),
         _internal_validation(analysis, point),
         replace(new.summary(), title="Validation on new data") if (new := analysis.evaluation_at(point)) else None,
-        model.coefficient_summary(),
+        coefficient_summary(model),
         picture("Odds ratios", "coefficients", width=140) if 1 < model.fit.rank <= 31 else None,
         Prose("Equation", [model.equation(point), rule]),
         picture("Calibration and net benefit", "calibration", "decision"),

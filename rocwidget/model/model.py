@@ -24,6 +24,7 @@ from ..stats.point import Point
 from ..stats.scores import Scores
 from ..stats.varoc import VAROC
 from ..table import Table
+from . import description
 from .cohort import Cohort
 from .design import Design, TooFewRows
 from .diagnosis import separating_terms
@@ -139,14 +140,15 @@ class Model(Displayed):
         return [name for name, kept in zip(self.design.names, self.fit.kept, strict=True) if not kept] + constant
 
     @cached_property
-    def _separation(self) -> tuple[list[Term], bool]:
+    def separation(self) -> tuple[list[Term], bool]:
+        """The terms that separate the classes, and whether they do so only together."""
         likelihood = Likelihood(self.design.matrix, self.is_case)
         return separating_terms(self.design, likelihood) if self.fit.separated else ([], False)
 
     @property
     def separated_by(self) -> list[Hashable]:
         """The predictors that made Firth's fit necessary."""
-        return [term.name for term in self._separation[0]]
+        return [term.name for term in self.separation[0]]
 
     @cached_property
     def single_predictor(self) -> SinglePredictor | None:
@@ -338,44 +340,7 @@ class Model(Displayed):
     @property
     def notes(self) -> list[str]:
         """What a reader must know about this fit."""
-        notes = []
-        if self.fit.separated:
-            names, together = text.listing(self.separated_by), self._separation[1]
-            verb = "separates" if len(self.separated_by) == 1 else "together separate" if together else "each separate"
-            notes.append(
-                f"Firth's penalised fit: {names} {verb} the classes, so no maximum-likelihood estimate exists."
-            )
-        if self.aliased:
-            notes.append(f"Left out as constant or aliased: {text.listing(self.aliased)}.")
-        for column in self.design.columns.values():
-            if variants := column.case_variants:
-                notes.append(
-                    f"Levels of {column.name} that differ only in case are kept apart: {text.listing(variants)}."
-                )
-        if self.search:
-            notes.append(f"Chosen by {self.search}: p-values and intervals are not adjusted for selection.")
-        return notes
-
-    def coefficient_summary(self) -> Summary:
-        rows = [
-            (
-                str(row.Index),
-                text.significant(row.estimate),
-                text.significant(row.std_error),
-                *(text.odds_ratio(row.odds_ratio, row.ci_low, row.ci_high) if i else ("", "")),
-                text.p_number(row.p_value),
-            )
-            for i, row in enumerate(self._coefficients.itertuples())
-        ]
-        references = [f"{term.name} = {levels[0]}" for term in self.terms if (levels := self.design.levels(term))]
-        notes = [f"Reference levels: {text.listing(references, most=len(references))}."] if references else []
-        header = ("Term", "Estimate", "SE", "Odds ratio", "95% CI", "p")
-        return Summary(f"Logistic model of {self.cohort.classes}", header, rows, [*notes, *self.notes])
+        return description.caveats(self)
 
     def summary(self) -> Summary:
-        table = self.coefficient_summary()
-        fit = (
-            f"Apparent AUC {self.roc.auc_text()}; validate() corrects it. "
-            f"AIC {text.fixed(self.aic, 1)}, likelihood-ratio {text.p_phrase(self.p_value)}."
-        )
-        return replace(table, notes=[f"{self.cohort.census}. {self.cohort.losses}".strip(), fit, *table.notes])
+        return description.summary(self)

@@ -12,7 +12,7 @@ import pandas as pd
 from .. import text
 from ..display import Displayed, Summary
 from ..stats.arrays import Floats, Ints, Mask
-from ..stats.calibration import Calibration, squared_errors
+from ..stats.calibration import Calibration
 from ..stats.intervals import percentile_interval
 from ..stats.logistic import Fit
 from ..stats.point import Point
@@ -131,69 +131,62 @@ def validate(
     groups: Ints | None,
 ) -> Validation:
     text.require_choice("method", method, ("cv", "bootstrap"))
-    n, is_case = scores.rows.n, scores.is_case
-    separated = fit.separated
-    start = None if separated or recipe.search else fit.coefficients
-    resampler = Resampler(recipe, is_case, point.rule or point.cutoff, start, groups)
-    strata = _strata(is_case, groups)
-    folds = min(FOLDS, len(strata[0]) + len(strata[1]), len(strata[1]) + len(strata[2]))
-    if folds < 2:
-        unit = "rows" if groups is None else "groups"
-        raise TooFewToValidate(f"Validation needs at least two {unit} with cases and two with controls.")
-    if method == "cv":
-        # The default depends on the rows alone, so that models on the same rows share their folds.
-        resamples = min(max(20_000 // n, 1), 20) if resamples is None else resamples
-        draw, size = partial(resampler.cross_validation, strata, folds), folds * recipe.design.matrix.size
-        design = f"stratified {folds}-fold cross-validation" + (
-            f", repeated {resamples} times" if resamples != 1 else ""
-        )
-    else:
-        resamples = 200 if resamples is None else resamples
-        draw, size = partial(resampler.bootstrap), recipe.design.matrix.size
-        design = f"Harrell's optimism bootstrap with {resamples} samples"
-    # A block's size must not depend on the model either, since the blocks carry the seeds.
-    results = resample(
-        partial(one_by_one, draw),
-        resamples,
-        seed=seed,
-        size=100 * n,
-        label="Validation",
-        threads=size > 5e4 and n > 8000,
-    )
-
-    has_slope = len(scores.ranking.scores) > 1
-    brier = float(squared_errors(scores.values, is_case).mean())
-    apparent = Measures(scores.ranking.auc, brier, 1.0 if has_slope else math.nan, point.sensitivity, point.specificity)
+    start = None if fit.separated or recipe.search else fit.coefficients
+    resampler = Resampler(recipe, scores.is_case, point.rule or point.cutoff, start, groups)
+    results, design = _run(resampler, method, resamples, seed)
     measures, counts, cutoffs = np.split(results, [5, 8], axis=1)
-    # A refit that selects no predictor has no slope.
-    means = np.ma.masked_invalid(measures).mean(axis=0).filled(math.nan)
-    corrected = Measures(*(means if method == "cv" else apparent - means).tolist())
-    if method == "bootstrap":
-        corrected = corrected._replace(
-            **{name: min(max(getattr(corrected, name), 0.0), 1.0) for name in ("auc", "sensitivity", "specificity")}
-        )
-    if separated and has_slope:
-        # Firth's risks are shrunk, so their apparent slope is not the 1 that the optimism is measured from.
-        apparent = apparent._replace(calibration_slope=Calibration(scores).slope)
-    repeated = [
-        "the fit",
-        *([f"the {recipe.search}"] if recipe.search else []),
-        *([_CHOICE] if point.rule else []),
-    ]
-    together = "" if groups is None else ", with each group's rows kept together"
+    apparent = _apparent(scores, point, fit)
     n_separated, n_lost_level, n_redrawn = counts.sum(axis=0).astype(int).tolist()
+    redone = ["the fit", f"the {recipe.search}" if recipe.search else "", _CHOICE if point.rule else ""]
     return Validation(
-        *corrected._replace(calibration_slope=corrected.calibration_slope if has_slope else math.nan),
+        *_corrected(apparent, measures, method),
         apparent=apparent,
         cutoffs=cutoffs.ravel(),
         n_separated=n_separated,
         n_lost_level=n_lost_level,
         n_redrawn=n_redrawn,
         method=method,
-        resamples=resamples,
-        design=design + together,
-        redone=tuple(repeated),
+        resamples=len(results),
+        design=design if groups is None else f"{design}, with each group's rows kept together",
+        redone=tuple(filter(None, redone)),
     )
+
+
+def _run(resampler: Resampler, method: str, resamples: int | None, seed: int | None) -> tuple[Floats, str]:
+    """A row of results for each resample, and the design in words."""
+    n, strata = len(resampler.is_case), _strata(resampler.is_case, resampler.groups)
+    folds = min(FOLDS, len(strata[0]) + len(strata[1]), len(strata[1]) + len(strata[2]))
+    if folds < 2:
+        unit = "rows" if resampler.groups is None else "groups"
+        raise TooFewToValidate(f"Validation needs at least two {unit} with cases and two with controls.")
+    if method == "cv":
+        resamples = min(max(20_000 // n, 1), 20) if resamples is None else resamples
+        task = partial(one_by_one, partial(resampler.cross_validation, strata, folds))
+        repeats = f", repeated {resamples} times" if resamples != 1 else ""
+        design = f"stratified {folds}-fold cross-validation{repeats}"
+    else:
+        resamples = 200 if resamples is None else resamples
+        task = partial(one_by_one, resampler.bootstrap)
+        design = f"Harrell's optimism bootstrap with {resamples} samples"
+    # Repeats and blocks depend on the rows alone, so that models on the same rows share their folds.
+    return resample(task, resamples, seed=seed, size=100 * n, label="Validation", threads=n > 8000), design
+
+
+def _apparent(scores: Scores, point: Point, fit: Fit) -> Measures:
+    calibration = Calibration(scores)
+    # Maximum likelihood calibrates itself, but Firth's risks are shrunk.
+    slope = math.nan if len(scores.ranking.scores) == 1 else calibration.slope if fit.separated else 1.0
+    return Measures(scores.ranking.auc, calibration.brier, slope, point.sensitivity, point.specificity)
+
+
+def _corrected(apparent: Measures, measures: Floats, method: str) -> Measures:
+    # A refit that selects no predictor has no slope.
+    means = np.ma.masked_invalid(measures).mean(axis=0).filled(math.nan)
+    slope = Measures(*means).calibration_slope
+    if method == "bootstrap":
+        means, slope = np.clip(apparent - means, 0, 1), 1 - slope
+    slope = math.nan if math.isnan(apparent.calibration_slope) else float(slope)
+    return Measures(*means.tolist())._replace(calibration_slope=slope)
 
 
 def _strata(is_case: Mask, groups: Ints | None) -> list[Ints]:

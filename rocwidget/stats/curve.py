@@ -17,6 +17,7 @@ from .cutoffs import Rule, check_prevalence
 from .intervals import Interval, percentile_interval, tail
 from .partial import PartialAUC, check_range, height_at
 from .point import Point, case_weight
+from .printing import printed_cutoff
 from .scores import Scores
 
 
@@ -165,38 +166,23 @@ class ROC(Displayed):
         rule: Rule | None = None,
         tied: tuple[float, ...] = (),
     ) -> Point:
-        scores, ladder, ranking = self.scores, self.scores.ladder, self.ranking
-        below = ladder[position - 1] if position else -math.inf
-        up_to = ladder[position] if position < len(ladder) else math.inf
-        unit, log_odds = scores.unit, None
-        if scores.is_probability and below >= rung:
-            below, up_to = ranking.scores[position - 1], np.append(ranking.scores, math.inf)[position]
-            printed = text.cutoff_between(min(below + 1, (below + up_to) / 2), below, up_to)
-            unit, log_odds = "logit(probability)", float(printed)
-        elif scores.is_probability:
-            # Stay clear of the fitted probabilities, whose last bits a rounded equation cannot repeat.
-            margin = min(1e-9 * min(rung, 1 - rung), (up_to - below) / 4)
-            below, up_to = below + margin, min(up_to - margin, 1)
-            printed = text.cutoff_between(min(max(rung, math.nextafter(below, 1)), up_to), below, up_to)
-        else:
-            printed = text.observed_cutoff(rung, below, up_to)
-            printed = printed if scores.sign > 0 else text.negated(printed)
-        relation = ("≥≤" if log_odds or below < rung or not position else "><")[scores.sign < 0]
+        scores, ranking = self.scores, self.ranking
+        printed = printed_cutoff(scores, position, rung)
         tp, fp = int(ranking.tp[position]), int(ranking.fp[position])
         return Point(
             cutoff=scores.sign * rung,
-            cutoff_text=printed if log_odds is None else f"{rung:g}",
+            cutoff_text=printed.number,
             tp=tp,
             fp=fp,
             fn=ranking.n_cases - tp,
             tn=ranking.n_controls - fp,
             position=position,
-            condition=f"{unit} {relation} {printed}",
+            condition=printed.condition,
             classes=scores.classes,
             stated_prevalence=prevalence,
             rule=rule,
             tied_cutoffs=tied,
-            log_odds=log_odds,
+            log_odds=printed.log_odds,
         )
 
     def auc_text(self, digits: int = 3) -> str:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from numbers import Real
 from typing import Any
 
+import traitlets
+
 from ..model.terms import Term, column_names
 from ..stats.cutoffs import RULES
 from ..text import require_choice
@@ -23,6 +25,23 @@ TRAITS = (
     "varoc_scale",
 )
 _RATES = {"sensitivity", "specificity"}
+
+
+class Setting(traitlets.TraitType[Any, Any]):
+    """A trait of the widget."""
+
+    default_value = None
+    allow_none = True
+
+    def get(self, obj: traitlets.HasTraits, cls: Any = None) -> Any:
+        # With a copy, `w.predictors += [...]` is seen as the change that it is.
+        value = super().get(obj, cls)
+        return list(value) if isinstance(value, list) else value
+
+    def set(self, obj: Any, value: Any) -> None:
+        # A click is handled beside a running cell, and must not undo that cell's assignment halfway.
+        with obj.lock:
+            super().set(obj, value)
 
 
 def trait_values(selection: Selection) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import ipywidgets
 
 from ..display import Summary
 from ..export import summaries
+from ..model.description import coefficient_summary
 from ..plot.analysis import Analysis
 from ..plot.distribution import KINDS
 from ..plot.panel import SCREEN
@@ -80,7 +81,7 @@ def _summary(name: str, analysis: Analysis, point: Point) -> Summary:
     if name == "tradeoff":
         return point.summary()
     if name == "coefficients":
-        table = analysis.model.coefficient_summary()
+        table = coefficient_summary(analysis.model)
         references = [note for note in table.notes if note not in analysis.model.notes]
         return replace(table, notes=[*references, analysis.model.equation(point)])
     if name == "calibration":

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import ipywidgets
 import pandas as pd
-import traitlets
 
 from ..export import files, tables
 from ..export.code import analysis_code
@@ -24,23 +23,12 @@ from ..stats.point import Point
 from ..table import Table
 from .actions import Actions
 from .catalog import Catalog
-from .changes import TRAITS, changed_settings, trait_values
+from .changes import TRAITS, Setting, changed_settings, trait_values
 from .selection import Choice, Selection, Settings
 from .view import View
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
-
-
-class _Names(traitlets.TraitType[Any, Any]):
-    """Hands out copies, so that `w.predictors += [...]` is seen as the change that it is."""
-
-    default_value = None
-    allow_none = True
-
-    def get(self, obj: traitlets.HasTraits, cls: Any = None) -> Any:
-        value = super().get(obj, cls)
-        return list(value) if isinstance(value, list) else value
 
 
 class _Parts(NamedTuple):
@@ -83,16 +71,16 @@ class ROCWidget(ipywidgets.Box):
         [0.75, 0.96]
     """
 
-    outcome = traitlets.Any()
-    positive = traitlets.Any()
-    predictors = _Names()
-    categorical = _Names()
-    cutoff = traitlets.Any()
-    cutoff_rule = traitlets.Any()
-    cutoff_target = traitlets.Any()
-    prevalence = traitlets.Any()
-    varoc_scale = traitlets.Any()
-    tab = traitlets.Any()
+    outcome = Setting()
+    positive = Setting()
+    predictors = Setting()
+    categorical = Setting()
+    cutoff = Setting()
+    cutoff_rule = Setting()
+    cutoff_target = Setting()
+    prevalence = Setting()
+    varoc_scale = Setting()
+    tab = Setting()
 
     def __init__(
         self,
@@ -105,7 +93,7 @@ class ROCWidget(ipywidgets.Box):
         validation: Any = None,
         **options: Any,
     ) -> None:
-        self._lock = RLock()
+        self.lock = RLock()
         self._parts: _Parts | None = None
         refuse_unknown("ROCWidget", options, (*TRAITS, "validation", "tab", "layout"))
         table = Table(data)
@@ -116,7 +104,7 @@ class ROCWidget(ipywidgets.Box):
         settings = changed_settings(settings, {k: v for k, v in options.items() if k in TRAITS}, catalog, terms)
         selection = Selection(table, None if validation is None else Table(validation), settings)
 
-        view = View(selection, catalog, self._lock, self._handle)
+        view = View(selection, catalog, self.lock, self._handle)
         super().__init__(view.children, **{name: options[name] for name in options.keys() & {"layout"}})
         self.add_class("rw")
         self._parts = _Parts(catalog, selection, view, Actions(self, selection, catalog, view))
@@ -191,14 +179,14 @@ class ROCWidget(ipywidgets.Box):
             panels: Any of those of `plot_panels`.
             width: In millimetres: by default 89 for one panel, and 183 for more.
         """
-        with self._lock:
+        with self.lock:
             analysis, point, tabs = self._selection.analysis, self.point, self._view.tabs
             analysis.cross_validate(point)
             return draw_analysis(analysis, point, panels, variable=tabs.variable, kind=tabs.kind, width=width)
 
     def table(self, name: str = "thresholds") -> pd.DataFrame:
         """The `"thresholds"`, the `"rates"` at the cutoff, the `"coefficients"` or the `"comparisons"`."""
-        with self._lock:
+        with self.lock:
             return tables.table(self._selection.analysis, self.point, name)
 
     @checks_keywords
@@ -225,18 +213,18 @@ class ROCWidget(ipywidgets.Box):
 
     def report(self, path: str | PathLike[str]) -> None:
         """Write a report of the current state as .html, .docx or .pptx."""
-        with self._lock:
+        with self.lock:
             now = self._selection
             files.write(path, REPORT_FORMATS, lambda ending: report_bytes(now.analysis, now.point, now.tried, ending))
 
     def code(self) -> str:
         """Python that reads `data` and rebuilds `model`, `point`, `pins` and `figure`."""
-        with self._lock:
+        with self.lock:
             return analysis_code(self._selection.analysis, self.point)
 
     def close(self) -> None:
         """Remove the widget, and free its parts, its models and its hold on the table."""
-        with self._lock:
+        with self.lock:
             if self._parts:
                 self._view.close()
                 self.layout.close()
@@ -244,7 +232,7 @@ class ROCWidget(ipywidgets.Box):
                 super().close()
 
     def _on_trait(self, _: object) -> None:
-        with self._lock:
+        with self.lock:
             selection = self._selection
             # Reading every trait lets several that were set together take effect together.
             known = trait_values(selection)
@@ -254,7 +242,7 @@ class ROCWidget(ipywidgets.Box):
                 self._change(lambda now: changed_settings(replace(now, cutoff=cutoff), changes, catalog, ticked))
 
     def _on_tab(self, change: dict[str, Any]) -> None:
-        with self._lock:
+        with self.lock:
             tabs = self._view.tabs
             try:
                 tabs.open(change["new"])
@@ -266,7 +254,7 @@ class ROCWidget(ipywidgets.Box):
 
     def _change(self, revise: Callable[[Settings], Settings]) -> None:
         """The one way that the state changes. A failure is shown, raised, and changes nothing."""
-        with self._lock:
+        with self.lock:
             selection, view = self._selection, self._view
             try:
                 settings = revise(selection.settings)
@@ -290,7 +278,7 @@ class ROCWidget(ipywidgets.Box):
                     setattr(self, name, value)
 
     def _handle(self, action: str, value: Any) -> tuple[dict[str, Any], list[bytes]] | None:
-        with self._lock:
+        with self.lock:
             if self._parts is None:
                 return None
             try:
@@ -308,7 +296,7 @@ class ROCWidget(ipywidgets.Box):
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """Adds a picture of this moment, for viewers that have no kernel."""
-        with self._lock:
+        with self.lock:
             if self._parts is None:
                 return {"text/plain": repr(self)}
             picture = figure_bytes(draw_analysis(self._selection.analysis, self.point), "png", 110)

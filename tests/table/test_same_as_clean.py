@@ -68,7 +68,7 @@ VARIANTS = {
     "blank rows": lambda d: blanks(d.reindex(range(85)), " "),
     "numbers as text": lambda d: d.assign(x=d.x.map(" {}".format, na_action="ignore")),
     "typeset minus": lambda d: d.assign(x=d.x.map(lambda v: str(v).replace("-", "−"))),
-    "missing as text": lambda d: d.map(str),
+    "missing as text": lambda d: blanks(d, np.nan).map(str),
     "single precision": lambda d: d.astype({"x": "float32"}),
     "decimals": lambda d: d.assign(x=d.x.map(lambda v: Decimal(str(v)), na_action="ignore")),
     "duplicate index": lambda d: d.set_axis([7] * len(d)),

@@ -1,4 +1,5 @@
 import gc
+import threading
 import tracemalloc
 
 import numpy as np
@@ -42,6 +43,25 @@ def test_a_stale_figure_never_shows(widget):
     finish_background()
     assert shown[-1][0] != "…"
     assert all(figure in ("…", f"{model.validate().auc:.3f}") for figure, model in shown)
+
+
+def test_a_refit_shows_that_it_is_busy_and_a_slider_move_does_not(widget):
+    busy = []
+    part(widget, "Status").observe(lambda change: busy.append(change["new"]["busy"]), "state")
+    widget.cutoff = 0.3
+    widget.predictors = ["year"]
+    assert busy == [True, False]
+
+
+def test_a_click_never_undoes_a_cells_assignment(widget):
+    clicks = threading.Thread(target=lambda: [act(widget, "tick", [0, turn % 2 == 0]) for turn in range(100)])
+    clicks.start()
+    kept = []
+    for prevalence in np.linspace(0.1, 0.9, 100):
+        widget.prevalence = prevalence
+        kept.append(widget.point.prevalence == prevalence)
+    clicks.join()
+    assert all(kept)
 
 
 def test_a_background_failure_is_shown(widget, monkeypatch):
