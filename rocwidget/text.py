@@ -29,9 +29,12 @@ def odds_ratio(value: float, low: float, high: float) -> tuple[str, str]:
 def percent(value: float, unit: str = "%") -> str:
     if math.isnan(value):
         return DASH
-    # A rate that is not quite 0 or 1 must not read as if it were.
-    nearest_end = min(value, 1 - value)
-    digits = 1 if nearest_end <= 0 or nearest_end >= 0.0005 else min(-math.floor(math.log10(nearest_end)) - 1, 6)
+    # A small rate keeps two digits, and one that is not quite 1 must not read as if it were.
+    digits = 1
+    if 0 < value < 0.01:
+        digits = -math.floor(math.log10(value)) - 1
+    elif 0.9995 <= value < 1:
+        digits = max(-math.floor(math.log10(1 - value)) - 2, 2)
     return f"{100 * value:.{digits}f}{unit}"
 
 

@@ -43,7 +43,9 @@ function render(context) {
     slider.ariaValueText = `${state.text}: ${name} ${sign} ${threshold}`.trim();
     [slider.min, slider.max] = state.range;
     // An answer to an earlier move would pull the thumb back.
-    if (!isDragging && state.dragged === model.get("drag")[0]) slider.value = state.value;
+    const isLatest = state.dragged === model.get("drag")[0];
+    if (!isDragging && isLatest) slider.value = state.value;
+    slider.classList.remove("rw-waiting");
     typed.show(state.text);
     inUnits.show(threshold);
     if (!settled) return;
@@ -58,6 +60,7 @@ function render(context) {
   slider.addEventListener("input", () => {
     model.set("drag", [model.get("drag")[0] + 1, slider.valueAsNumber]);
     model.save_changes();
+    slider.classList.add("rw-waiting");
   });
   slider.addEventListener("pointerdown", () => {
     isDragging = true;

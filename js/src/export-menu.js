@@ -5,6 +5,7 @@ const SHEETS = { csv: "CSV", xlsx: "Excel" };
 /** @type {[what: string, label: string, formats: Record<string, string>][]} */
 const EXPORTS = [
   ["figure", "Figure", IMAGES],
+  ["roc", "ROC alone", IMAGES],
   ["tab", "Open tab", IMAGES],
   ["report", "Report", { html: "HTML", docx: "Word", pptx: "PowerPoint" }],
   ["thresholds", "Thresholds", SHEETS],

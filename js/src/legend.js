@@ -37,7 +37,12 @@ function render(context) {
 
   /** @param {Row} row */
   function entry(row) {
-    const name = h("span", { class: "rw-name", title: row.name }, row.name);
+    // Models often begin alike, so a long name gives way in its middle.
+    const letters = [...row.name];
+    const [head, tail] = [letters.slice(0, -14), letters.slice(-14)].map((part) =>
+      h("span", {}, part.join("")),
+    );
+    const name = h("span", { class: "rw-name", title: row.name }, head, tail);
     const removal = {
       "aria-label": `Remove ${row.name}`,
       title: "Remove this overlay",

@@ -20,6 +20,7 @@ export function connect({ model, el }, show, traits = []) {
   let sent = 0;
   const update = () => {
     const state = model.get("state");
+    el.classList.toggle("rw-waiting", waiting.size > 0);
     if (Object.keys(state).length) show(state, waiting.size === 0);
   };
   for (const trait of ["state", ...traits]) model.on(`change:${trait}`, update);
@@ -40,6 +41,8 @@ export function connect({ model, el }, show, traits = []) {
   const send = (action, value = null, onReply = undefined) => {
     const ticket = `${viewer}-${sent++}`;
     waiting.set(ticket, onReply);
+    // The kernel may be running another cell, and so cannot say itself that it is busy.
+    el.classList.add("rw-waiting");
     model.send({ action, value, ticket });
   };
   return { send, update, viewer };

@@ -41,7 +41,9 @@ def _fit(target: str, model: Model) -> list[str]:
     arguments.append(f"positive={_literal(model.positive)}")
     recoded = (term for term in terms if term.is_column or term.evaluated)
     categorical = list(dict.fromkeys(name for term in recoded for name in term.columns if name in term.categorical))
-    complete: list[Hashable] = [name for name in cohort.missing if name not in (model.outcome, *columns_of(terms))]
+    complete: list[Hashable] = [
+        name for name in cohort.attrition.missing if name not in (model.outcome, *columns_of(terms))
+    ]
     arguments += [
         _list_argument(key, names) for key, names in (("categorical", categorical), ("complete", complete)) if names
     ]

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, replace
 
-from .. import text
 from ..display import Summary
-from ..model.description import coefficient_summary
+from ..model.description import coefficient_summary, events_per_parameter
 from ..plot.analysis import Analysis
 from ..plot.figures import draw_analysis
 from ..stats.point import Point
 from . import summaries
+from .history import History
 from .images import figure_bytes
 from .methods import methods
 
@@ -43,7 +43,7 @@ class Report:
     blocks: list[Block]
 
 
-def build(analysis: Analysis, point: Point, tried: int | None) -> Report:
+def build(analysis: Analysis, point: Point, history: History) -> Report:
     analysis.cross_validate(point)
     model = analysis.model
 
@@ -67,7 +67,7 @@ def build(analysis: Analysis, point: Point, tried: int | None) -> Report:
         picture("Odds ratios", "coefficients", width=140) if 1 < model.fit.rank <= 31 else None,
         Prose("Equation", [model.equation(point), rule]),
         picture("Calibration and net benefit", "calibration", "decision"),
-        Prose("Methods", methods(analysis, point, tried)),
+        Prose("Methods", methods(analysis, point, history)),
     ]
     title, subtitle = f"ROC analysis of {model.cohort.classes}", f"Model: {model.name}"
     return Report(_writable(title), _writable(subtitle), [_cleaned(block) for block in blocks if block])
@@ -76,14 +76,14 @@ def build(analysis: Analysis, point: Point, tried: int | None) -> Report:
 def _rows(analysis: Analysis) -> Summary:
     cohort, ranking = analysis.model.cohort, analysis.model.roc.ranking
     counts = [
-        ("In the table", cohort.total),
-        ("Left out as incomplete", cohort.total - cohort.rows.n),
-        *((f"Missing {name}", number) for name, number in cohort.missing.items()),
+        ("In the table", cohort.attrition.total),
+        ("Left out as incomplete", cohort.attrition.total - cohort.rows.n),
+        *((f"Missing {name}", number) for name, number in cohort.attrition.missing.items()),
         ("Used", cohort.rows.n),
         (f"Cases ({cohort.classes})", ranking.n_cases),
         (f"Controls ({cohort.classes.outcome} = {cohort.classes.negative})", ranking.n_controls),
     ]
-    notes = [f"Events per parameter: {text.fixed(analysis.model.events_per_parameter, 1)}."]
+    notes = [f"{ratio}."] if (ratio := events_per_parameter(analysis.model)) else []
     return Summary("Rows", ("Rows", "Number"), [(label, f"{number:,}") for label, number in counts], notes)
 
 

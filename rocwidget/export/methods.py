@@ -6,22 +6,23 @@ from importlib.metadata import version
 from .. import text
 from ..plot.analysis import Analysis
 from ..stats.point import Point
+from .history import History
 
 
-def methods(analysis: Analysis, point: Point, tried: int | None) -> list[str]:
+def methods(analysis: Analysis, point: Point, history: History) -> list[str]:
     """Paragraphs on the model, its performance, its validation and the software."""
     libraries = ", ".join(f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas"))
     software = f"The analysis used rocwidget {version('rocwidget')} (Python {platform.python_version()}, {libraries})."
-    return [_model(analysis), _performance(analysis, point), _validation(analysis, point, tried), software]
+    return [_model(analysis), _performance(analysis, point), _validation(analysis, point, history), software]
 
 
 def _model(analysis: Analysis) -> str:
     model, cohort = analysis.model, analysis.model.cohort
     predictors = text.listing(model.predictors, most=len(model.predictors)) or "the intercept alone"
     rows = f"all {model.n:,} rows"
-    if model.n < cohort.total:
+    if model.n < cohort.attrition.total:
         whose = "every model shown" if analysis.others else "the analysis"
-        rows = f"the {model.n:,} of {cohort.total:,} rows that were complete for {whose}; nothing was imputed"
+        rows = f"the {model.n:,} of {cohort.attrition.total:,} rows that were complete for {whose}; nothing was imputed"
     sentences = [
         f"The probability of {cohort.classes} was modelled by logistic regression on {predictors}, using {rows}."
     ]
@@ -69,7 +70,7 @@ def _performance(analysis: Analysis, point: Point) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _validation(analysis: Analysis, point: Point, tried: int | None) -> str:
+def _validation(analysis: Analysis, point: Point, history: History) -> str:
     validation = analysis.validation(point)
     if validation is None:
         sentences = ["A class had too few rows for cross-validation, so all figures are apparent ones."]
@@ -77,15 +78,27 @@ def _validation(analysis: Analysis, point: Point, tried: int | None) -> str:
         sentences = [f"Performance was corrected by {validation.description}."]
         if point.rule is None:
             sentences.append("The rates at the analyst's cutoff are not corrected.")
-    if tried is None:
+    if history.tried is None:
         sentences.append("The correction does not cover any other models that the analyst tried.")
-    elif tried:
-        were = "was" if tried == 1 else "were"
-        sentences.append(f"{text.count(tried, 'model')} {were} tried by hand; no correction covers that search.")
-    if analysis.evaluation:
-        sentences.append(f"The frozen model and cutoff were applied to {analysis.evaluation.n:,} rows of new data.")
-    sentences.append(
-        "Calibration curves are logistic regressions on a natural cubic spline of the predicted log-odds, "
-        "and decision curves give the net benefit against treating all or none."
-    )
+    elif history.tried:
+        models = f"{text.count(history.tried, 'model')} {'was' if history.tried == 1 else 'were'}"
+        sentences.append(
+            f"Counting each set of predictors viewed, {models} tried by hand; no correction covers that search."
+        )
+    if history.ran_stepwise and not analysis.model.search:
+        sentences.append("A stepwise search was run before this model was chosen, and is not corrected for either.")
+    if new := analysis.evaluation_at(point):
+        sentences.append(
+            f"The frozen model and cutoff were applied to {new.attrition} of new data, with predictive values "
+            f"at a prevalence of {text.percent(new.point.prevalence)}. {new.caveats}".strip()
+        )
+    elif history.validation_problem:
+        sentences.append(f"The model could not be applied to the validation table. {history.validation_problem}")
+    intercept = ", and the intercept is fitted with that slope held at 1" if new else ""
+    sentences += [
+        "The Brier score is the mean squared error of the risks. The calibration slope is the outcome's logistic slope "
+        f"on the predicted log-odds{intercept}.",
+        "Calibration curves use a natural cubic spline of those log-odds, and decision curves give the net benefit "
+        "against treating all or none.",
+    ]
     return " ".join(sentences)

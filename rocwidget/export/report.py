@@ -7,16 +7,17 @@ from ..model.model import Model
 from ..plot.analysis import Analysis
 from ..stats.point import Point
 from . import content, files, html, slides, word
+from .history import History
 
 _WRITERS = {"html": html.render, "docx": word.render, "pptx": slides.render}
 REPORT_FORMATS = tuple(_WRITERS)
 
 
-def report_bytes(analysis: Analysis, point: Point, tried: int | None, ending: str) -> bytes:
-    return _WRITERS[ending](content.build(analysis, point, tried))
+def report_bytes(analysis: Analysis, point: Point, history: History, ending: str) -> bytes:
+    return _WRITERS[ending](content.build(analysis, point, history))
 
 
 def report_model(model: Model, path: str | PathLike[str], point: Point, validation: Any) -> None:
     evaluation = None if validation is None else model.evaluate(validation, point)
     analysis = Analysis(model, evaluation=evaluation, prevalence=point.stated_prevalence)
-    files.write(path, REPORT_FORMATS, lambda ending: report_bytes(analysis, point, None, ending))
+    files.write(path, REPORT_FORMATS, lambda ending: report_bytes(analysis, point, History(), ending))

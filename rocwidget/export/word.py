@@ -20,14 +20,21 @@ def render(report: Report) -> bytes:
     section = document.sections[0]
     section.left_margin = section.right_margin = (section.page_width - Inches(_TEXT_WIDTH)) // 2
     document.styles["Normal"].font.name, document.styles["Normal"].font.size = "Arial", Pt(10)
+    # Without its bands the style is a journal's table: rules above and below, and under the header.
+    look = document.styles["Light Shading"].element
+    for band in look.xpath("w:tblStylePr[starts-with(@w:type, 'band')]"):
+        look.remove(band)
     document.add_heading(report.title, 1)
     document.add_paragraph(report.subtitle)
     for block in report.blocks:
-        document.add_heading(block.title, 2).paragraph_format.keep_with_next = True
         if isinstance(block, Picture):
             width = block.width * min(_TEXT_WIDTH / block.width, _TEXT_HEIGHT / block.height, 1)
             document.add_picture(io.BytesIO(block.png), width=Inches(width))
-        elif isinstance(block, Summary):
+            document.paragraphs[-1].paragraph_format.keep_with_next = True
+            document.add_paragraph(block.title, style="Caption")
+            continue
+        document.add_heading(block.title, 2)
+        if isinstance(block, Summary):
             _add_table(document, block)
         else:
             for paragraph in block.paragraphs:

@@ -8,9 +8,34 @@ import numpy as np
 
 from ..stats.arrays import Mask
 from ..stats.scores import Classes, Rows
-from ..table import Outcome, Table
+from ..table import Column, Outcome, Table
 from ..table.outcome import require_both_classes
 from ..text import count, listing
+
+
+@dataclass(frozen=True)
+class Attrition:
+    """`total` leaves out wholly empty rows. `missing` holds the columns that cost rows, the costliest first."""
+
+    used: int
+    total: int
+    missing: dict[Hashable, int]
+
+    @classmethod
+    def of(cls, table: Table, rows: Rows, outcome: Column, predictors: Iterable[Column]) -> "Attrition":
+        empty = table.count_empty_rows(outcome.missing)
+        ranked = sorted([*predictors, outcome], key=lambda column: -column.n_missing)
+        return cls(rows.n, len(table) - empty, {c.name: c.n_missing - empty for c in ranked if c.n_missing > empty})
+
+    def __str__(self) -> str:
+        return f"{self.used:,} of {self.total:,} rows" if self.used < self.total else count(self.total, "row")
+
+    def columns(self, most: int = 6) -> str:
+        return listing((f"{name} ({number:,})" for name, number in self.missing.items()), most)
+
+    @property
+    def losses(self) -> str:
+        return f"Missing values in {self.columns()}." if self.missing else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +57,7 @@ class Cohort:
 
     def __post_init__(self) -> None:
         if not self.is_case.any() or self.is_case.all():
-            require_both_classes(self.classes, self.is_case, self.losses)
+            require_both_classes(self.classes, self.is_case, self.attrition.losses)
 
     def narrowed(self, kept: Mask) -> "Cohort":
         return replace(self, rows=self.rows.narrowed(kept))
@@ -46,31 +71,10 @@ class Cohort:
         return self.rows.pick(self.outcome.is_case)
 
     @cached_property
-    def _empty_rows(self) -> int:
-        return self.table.count_empty_rows(self.outcome.missing)
-
-    @property
-    def total(self) -> int:
-        """The table's rows, less wholly empty ones."""
-        return len(self.table) - self._empty_rows
-
-    @cached_property
-    def missing(self) -> dict[Hashable, int]:
-        """The columns that cost rows, the costliest first."""
-        counts = {name: self.table.column(name).n_missing for name in self.required}
-        counts[self.classes.outcome] = self.table.column(self.classes.outcome, as_outcome=True).n_missing
-        ranked = sorted(counts.items(), key=lambda item: -item[1])
-        return {name: number - self._empty_rows for name, number in ranked if number > self._empty_rows}
-
-    @property
-    def row_count(self) -> str:
-        return f"{self.rows.n:,} of {self.total:,} rows" if self.rows.n < self.total else count(self.total, "row")
+    def attrition(self) -> Attrition:
+        outcome = self.table.column(self.classes.outcome, as_outcome=True)
+        return Attrition.of(self.table, self.rows, outcome, map(self.table.column, self.required))
 
     @property
     def census(self) -> str:
-        return f"{self.row_count}, {count(int(np.count_nonzero(self.is_case)), 'case')} ({self.classes})"
-
-    @property
-    def losses(self) -> str:
-        columns = listing(f"{name} ({number:,})" for name, number in self.missing.items())
-        return f"Missing values in {columns}." if columns else ""
+        return f"{self.attrition}, {count(int(np.count_nonzero(self.is_case)), 'case')} ({self.classes})"

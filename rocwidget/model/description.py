@@ -1,5 +1,6 @@
 """A fitted model in words and formatted numbers."""
 
+import math
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,18 @@ def caveats(model: "Model") -> list[str]:
     return notes
 
 
+def events_per_parameter(model: "Model") -> str:
+    ratio, ranking = model.events_per_parameter, model.roc.ranking
+    if math.isnan(ratio):
+        return ""
+    counted = ["controls, the rarer class"] * (ranking.n_controls < ranking.n_cases) + ["all candidates"] * bool(
+        model.search
+    )
+    return f"{ratio:,.{0 if ratio >= 20 else 1}f} events per parameter" + (
+        f" ({'; '.join(counted)})" if counted else ""
+    )
+
+
 def coefficient_summary(model: "Model") -> Summary:
     rows = [
         (
@@ -49,4 +62,4 @@ def summary(model: "Model") -> Summary:
         f"Apparent AUC {model.roc.auc_text()}; validate() corrects it. "
         f"AIC {text.fixed(model.aic, 1)}, likelihood-ratio {text.p_phrase(model.p_value)}."
     )
-    return replace(table, notes=[f"{model.cohort.census}. {model.cohort.losses}".strip(), fit, *table.notes])
+    return replace(table, notes=[f"{model.cohort.census}. {model.cohort.attrition.losses}".strip(), fit, *table.notes])

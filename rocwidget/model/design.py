@@ -102,9 +102,12 @@ class Design:
         ends = np.array([self.matrix.min(axis=1), self.matrix.max(axis=1)])
         return np.abs(ends * self.scales + self.centres).max(axis=0)
 
-    def apply(self, table: Table, required: Sequence[Column] = ()) -> tuple[Rows, Floats]:
+    def read(self, table: Table) -> dict[Source, Column]:
+        """New data's columns, read as the fitted ones were."""
+        return {source: _read_like(table, column) for source, column in self.columns.items()}
+
+    def apply(self, table: Table, columns: Mapping[Source, Column], *required: Column) -> tuple[Rows, Floats]:
         """The rows of new data that are complete, also for `required`, and their matrix."""
-        columns = {source: _read_like(table, column) for source, column in self.columns.items()}
         rows = Rows(table.index, table.complete(column.missing for column in [*columns.values(), *required]))
         if not rows.n:
             return rows, np.empty((len(self.names), 0))

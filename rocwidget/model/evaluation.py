@@ -17,21 +17,11 @@ from ..stats.point import RATE_NAMES, Point
 from ..stats.scores import Scores
 from ..table import Table, recode
 from ..table.outcome import require_both_classes
+from .cohort import Attrition
 from .design import Design
 
-
-def score_new_data(table: Table, design: Design, coefficients: Floats, fitted: Scores) -> Scores:
-    classes = fitted.classes
-    values = [classes.negative, classes.positive]
-    outcome = recode(table.series(classes.outcome), classes.outcome, values, as_outcome=True)
-    rows, matrix = design.apply(table, [outcome])
-    is_case = rows.pick(outcome.values) == 1
-    if not is_case.any() or is_case.all():
-        missing = {name: int(table.series(name).isna().sum()) for name, _ in design.columns}
-        losses = text.listing(f"{name} ({number:,})" for name, number in missing.items() if number)
-        require_both_classes(classes, is_case, f"The new data have missing values in {losses}." if losses else "")
-    log_odds = linear_predictor(coefficients, matrix)
-    return replace(fitted, name=f"{fitted.name}, on new data", rows=rows, is_case=is_case, values=log_odds)
+# With fewer subjects than this in a class, even the AUC's interval is little to go by.
+_FEW = 10
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,6 +35,13 @@ class Evaluation(Displayed):
 
     roc: ROC
     point: Point
+    attrition: Attrition
+
+    @property
+    def caveats(self) -> str:
+        few = min(self.roc.ranking.n_cases, self.roc.ranking.n_controls) < _FEW
+        warning = f"A class has fewer than {_FEW} subjects, too few to judge a model." if few else ""
+        return f"{self.attrition.losses} {warning}".strip()
 
     @cached_property
     def calibration(self) -> Calibration:
@@ -102,8 +99,20 @@ class Evaluation(Displayed):
         ]
         scores = self.roc.scores
         notes = [
-            f"{self.n:,} of {len(scores.rows.used):,} rows: {scores.census}.",
+            f"{self.attrition}: {scores.census}. {self.caveats}".strip(),
             f"Positive when {self.point.condition}.",
             f"PPV and NPV are at a prevalence of {text.percent(self.point.prevalence)}.",
         ]
         return Summary(scores.name, ("Measure", "Estimate", "95% CI"), rows, notes)
+
+
+def evaluate(table: Table, design: Design, coefficients: Floats, fitted: Scores, point: Point) -> Evaluation:
+    classes, columns = fitted.classes, design.read(table)
+    values = [classes.negative, classes.positive]
+    outcome = recode(table.series(classes.outcome), classes.outcome, values, as_outcome=True)
+    rows, matrix = design.apply(table, columns, outcome)
+    attrition, is_case = Attrition.of(table, rows, outcome, columns.values()), rows.pick(outcome.values) == 1
+    require_both_classes(classes, is_case, attrition.losses)
+    log_odds = linear_predictor(coefficients, matrix)
+    curve = ROC(replace(fitted, name=f"{fitted.name}, on new data", rows=rows, is_case=is_case, values=log_odds))
+    return Evaluation(curve, curve.like(point), attrition)

@@ -29,7 +29,7 @@ from .cohort import Cohort
 from .design import Design, TooFewRows
 from .diagnosis import separating_terms
 from .equation import SinglePredictor, equation, level_rule
-from .evaluation import Evaluation, score_new_data
+from .evaluation import Evaluation, evaluate
 from .resamples import ROUNDING, refitted_scores
 from .search import Recipe, Search
 from .terms import Term, in_model_order, title
@@ -47,7 +47,7 @@ class Model(Displayed):
         try:
             self.design = Design(cohort.table, self.terms, cohort.rows)
         except TooFewRows as error:
-            raise ValueError(f"{error} {cohort.losses}".strip()) from None
+            raise ValueError(f"{error} {cohort.attrition.losses}".strip()) from None
         self.is_case = cohort.is_case
         self.recipe = selection or Recipe(self.design)
         self.fit = self._solve()
@@ -250,7 +250,7 @@ class Model(Displayed):
     def own_point(self, point: Point | None) -> Point:
         if point is None:
             return self.roc.best()
-        again = self.roc.like(point) if isinstance(point, Point) and 0 <= point.cutoff <= 1 else None
+        again = self.roc.like(point) if isinstance(point, Point) and "probability" in point.condition else None
         if again is None or (again.tp, again.fp, again.n) != (point.tp, point.fp, point.n):
             raise ValueError("The point belongs to another curve. Take it from this model's .roc.best() or .roc.at().")
         return point
@@ -258,16 +258,15 @@ class Model(Displayed):
     def predict(self, new: Any) -> pd.Series:
         """The probability of the positive class for each row of a table; NaN where a predictor is missing."""
         table = Table(new)
-        rows, matrix = self.design.apply(table)
+        rows, matrix = self.design.apply(table, self.design.read(table))
         probability = np.full(len(table), np.nan)
         probability[rows.used] = expit(linear_predictor(self.fit.coefficients, matrix))
         return pd.Series(probability, index=table.index, name="probability")
 
     def evaluate(self, new: Any, point: Point | None = None) -> Evaluation:
-        """The frozen model and the cutoff of `point` (by default Youden's) on another table."""
+        """The frozen model and the printed cutoff of `point` (by default Youden's) on another table."""
         point = self.own_point(point)
-        curve = ROC(score_new_data(Table.of(new), self.design, self.fit.coefficients, self.scores))
-        return Evaluation(curve, curve.like(point))
+        return evaluate(Table.of(new), self.design, self.fit.coefficients, self.scores, point)
 
     @checks_keywords
     def validate(

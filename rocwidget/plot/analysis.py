@@ -14,8 +14,8 @@ from ..model.validation import Validation
 from ..stats.point import Point
 from ..stats.varoc import VAROC
 from . import legend
-from .curves import point_cursor, roc_line, roc_panel, tmd_axis, tradeoff_panel, varoc_line
-from .distribution import levels_panel, numbers_panel, with_cutoff
+from .curves import point_cursor, roc_line, roc_panel, tmd_axis, tradeoff_panel, varoc_line, visible_tmd_range
+from .distribution import levels_panel, numbers_panel, scores_panel, with_cutoff
 from .palette import Style, series_style
 from .panel import Cursor, Key, Panel
 from .performance import calibration_panel, decision_panel, forest_panel
@@ -62,8 +62,10 @@ class Analysis:
         return [pin for pin in self.pins if pin is not self.model]
 
     def style(self, model: Model) -> Style:
+        """A model keeps its colour, but on paper the solid line is always the current model's."""
         position = self.models.index(model)
-        return series_style(self.colors[position] if self.colors else position)
+        dashes = series_style([self.model, *self.others].index(model)).print_dash
+        return replace(series_style(self.colors[position] if self.colors else position), print_dash=dashes)
 
     def varoc(self, model: Model) -> VAROC:
         return model.varoc_on(self.varoc_scale)
@@ -102,7 +104,8 @@ class Analysis:
             lines = [
                 varoc_line(self.varoc(each), look, resolution, 4 if each is model else thin) for each, look in drawn
             ]
-            color = tmd_axis([self.varoc(each) for each in self.models]).rounded()
+            varocs = [self.varoc(each) for each in self.models]
+            color = tmd_axis(varocs, visible_tmd_range(varocs)).rounded()
             return replace(roc_panel("VAROC", lines), cursors=self._cursors, color=color)
         if name == "distribution":
             return self._distribution(variable, kind, resolution)
@@ -124,10 +127,7 @@ class Analysis:
     def _distribution(self, variable: Hashable | None, kind: str, resolution: int) -> Panel:
         model, style, classes = self.model, self.style(self.model), self.model.cohort.classes
         if variable is None:
-            panel = numbers_panel(
-                "Predicted probability", model.scores.shown, model.is_case, classes, style, kind, resolution
-            )
-            return with_cutoff(panel, lambda point: point.cutoff, model.varoc if kind == "dots" else None)
+            return scores_panel(model.scores, style, kind, resolution)
         columns = {column.name: column for column in model.design.columns.values()}
         if variable not in columns:
             raise ValueError(f"{variable!r} is not a predictor of {model.name}.{text.suggestion(variable, columns)}")

@@ -13,6 +13,7 @@ from ..stats.ranking import Ranking
 from ..stats.varoc import VAROC
 from .palette import NEUTRAL, Style
 from .panel import Axis, Cursor, Key, Line, Mark, Panel, guide
+from .scales import ScoreScale
 
 
 def roc_line(ranking: Ranking, style: Style, resolution: int) -> Line:
@@ -52,15 +53,23 @@ def tmd_axis(curves: Sequence[VAROC], limits: Interval | None = None) -> Axis:
     return Axis(f"TMD ({scale})", (float(limits[0]), float(limits[1])))
 
 
+def visible_tmd_range(curves: Sequence[VAROC]) -> Interval | None:
+    """The TMDs along all but a speck of each curve, where the few highest subjects can be far out."""
+    values = np.concatenate([curve.tmd[curve.ranking.outline(100)[:-1]] for curve in curves])
+    is_long = any(len(curve.tmd) > 201 for curve in curves)
+    return (float(values.min()), float(values.max())) if is_long and np.ptp(values) > 1e-9 else None
+
+
 def tradeoff_panel(curve: ROC, style: Style, resolution: int) -> Panel:
     scores, ranking = curve.scores, curve.ranking
     finite = scores.ladder[np.isfinite(scores.ladder)]
     if not len(finite):
         raise ValueError(f"{scores.name} has no finite value to draw.")
-    x = Axis.around(f"Cutoff ({scores.unit})", *sorted(scores.sign * finite[[0, -1]]))
+    scale = ScoreScale.of(scores)
+    x = scale.axis(f"Cutoff ({scores.unit})", *sorted(scale.place(scores.sign * finite[[0, -1]])))
     # Both rates are steps, so sampling them twice a pixel draws them whatever the number of rows.
     cutoffs = np.linspace(*x.limits, 2 * resolution)
-    positions = scores.ladder.searchsorted(scores.sign * cutoffs)
+    positions = scores.ladder.searchsorted(scores.sign * scale.score(cutoffs))
     changes = positions[1:] != positions[:-1]
     kept = np.r_[True, changes[1:] | changes[:-1], True]
     cutoffs, positions = cutoffs[kept], positions[kept]
@@ -71,7 +80,7 @@ def tradeoff_panel(curve: ROC, style: Style, resolution: int) -> Panel:
     ]
 
     def cursors(point: Point) -> list[Cursor]:
-        at = point.cutoff
+        at = float(scale.place(point.cutoff))
         return [Cursor(at), Cursor(at, point.specificity, NEUTRAL), Cursor(at, point.sensitivity, solid)]
 
     keys = [Key("Sensitivity", solid), Key("Specificity", NEUTRAL)]

@@ -8,13 +8,15 @@ import numpy as np
 from ..stats.arrays import Floats, Ints, Mask
 from ..stats.density import box_statistics, density
 from ..stats.point import Point
-from ..stats.scores import Classes
+from ..stats.scores import Classes, Scores
 from ..stats.varoc import VAROC
 from ..text import require_choice
 from .palette import NEUTRAL, Style
 from .panel import Area, Axis, Cursor, Dots, Key, Line, Mark, Panel, segments
+from .scales import ScoreScale
 
 KINDS = ("density", "box", "dots")
+_PLAIN = ScoreScale()
 _TAIL_MEAN = Style("#d1333f", shape="diamond")
 
 
@@ -67,18 +69,30 @@ def _room_for_tails(low: float, high: float) -> tuple[float, float]:
     return max(low - room, 0 if low >= 0 else -np.inf), min(high + room, 1 if low >= 0 and high <= 1 else np.inf)
 
 
-def with_cutoff(panel: Panel, cutoff: Callable[[Point], float | None], tails: VAROC | None) -> Panel:
+def with_cutoff(
+    panel: Panel, cutoff: Callable[[Point], float | None], tails: VAROC | None, scale: ScoreScale = _PLAIN
+) -> Panel:
     """Adds the cutoff and, given `tails`, each class's mean beyond it."""
     means = (tails.fpm, tails.tpm) if tails else ()
 
     def cursors(point: Point) -> list[Cursor]:
-        at = cutoff(point)
-        counts = point.fp, point.tp
-        marked = [Cursor(mean[point.position], row, _TAIL_MEAN) for row, mean in enumerate(means) if counts[row]]
-        return [] if at is None else [Cursor(at), *marked]
+        at, counts = cutoff(point), (point.fp, point.tp)
+        marked = [(mean[point.position], row) for row, mean in enumerate(means) if counts[row]]
+        tail_means = [Cursor(float(scale.place(x)), row, _TAIL_MEAN) for x, row in marked]
+        return [] if at is None else [Cursor(float(scale.place(at))), *tail_means]
 
     keys = [*panel.keys, Key("Mean beyond the cutoff", _TAIL_MEAN, "marker")] if tails else panel.keys
     return replace(panel, cursors=cursors, keys=keys)
+
+
+def scores_panel(scores: Scores, style: Style, kind: str, resolution: int) -> Panel:
+    """A marker, or a model's probability, with the cutoff."""
+    scale, label = ScoreScale.of(scores), "Predicted probability" if scores.is_probability else scores.name
+    panel = numbers_panel(label, scale.place(scores.shown), scores.is_case, scores.classes, style, kind, resolution)
+    if scale.spread:
+        panel = replace(panel, x=scale.axis(label, *panel.x.limits))
+    has_means = kind == "dots" and np.isfinite(scores.ladder).all()
+    return with_cutoff(panel, lambda point: point.cutoff, VAROC(scores, scores.unit) if has_means else None, scale)
 
 
 def _at_most(ascending: Floats, most: int) -> Floats:

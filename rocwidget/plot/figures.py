@@ -22,7 +22,7 @@ from ..stats.varoc import VAROC
 from . import legend as wording
 from .analysis import Analysis
 from .curves import point_cursor, roc_line, roc_panel, tmd_axis, tradeoff_panel, varoc_line
-from .distribution import numbers_panel, with_cutoff
+from .distribution import scores_panel
 from .palette import Style, series_style
 from .panel import PRINT, Area, Dots, Key, Mark, Panel
 
@@ -221,10 +221,7 @@ def plot_distribution(
         ax: An axes to draw on.
     """
     roc, point, note = _curve_and_point(curve, point)
-    scores = roc.scores
-    panel = numbers_panel(scores.unit, scores.shown, scores.is_case, scores.classes, series_style(0), kind, PRINT)
-    has_means = kind == "dots" and np.isfinite(scores.ladder).all()
-    panel = with_cutoff(panel, lambda point: point.cutoff, VAROC(scores, scores.unit) if has_means else None)
+    panel = scores_panel(roc.scores, series_style(0), kind, PRINT)
     return _render([replace(panel, title="", keys=[*panel.keys, note])], ax, width, point=point)
 
 

@@ -130,6 +130,13 @@ class Panel:
     color: Axis | None = None
     rows: int = 0
 
+    @property
+    def color_overflow(self) -> tuple[bool, bool]:
+        """Whether any drawn value lies below, and above, the colour range."""
+        low, high = self.color.limits if self.color else (-math.inf, math.inf)
+        drawn = [mark.values for mark in self.marks if isinstance(mark, Line) and mark.values is not None]
+        return any(values.min() < low for values in drawn), any(values.max() > high for values in drawn)
+
 
 def segments(x0: Floats, y0: Floats, x1: Floats, y1: Floats) -> tuple[Floats, Floats]:
     """Separate straight segments as one path."""

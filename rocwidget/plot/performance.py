@@ -12,6 +12,7 @@ from ..stats.point import Point
 from ..stats.scores import Scores
 from .palette import GUIDE, NEUTRAL, Style
 from .panel import Area, Axis, Cursor, Dots, Key, Line, Mark, Panel, guide, segments
+from .scales import highest_risk
 
 
 def _cutoff_line(point: Point) -> list[Cursor]:
@@ -23,7 +24,9 @@ def calibration_panel(curves: Sequence[tuple[Calibration, Style]]) -> Panel:
     tables = [calibration.table() for calibration, _ in curves]
     (focus, style), table = curves[-1], tables[-1]
     groups = focus.groups()
-    top = min(1.05 * max(shown[["predicted", "observed"]].to_numpy().max() for shown in (*tables, groups)), 1)
+    reach = max(highest_risk(calibration.scores) for calibration, _ in curves)
+    shown = (each.loc[each["predicted"] <= reach, ["predicted", "observed"]].to_numpy() for each in (*tables, groups))
+    top = min(1.05 * max(reach, *(risks.max(initial=0) for risks in shown)), 1)
     marks: list[Mark] = [
         guide([0, top], [0, top]),
         Area.band(table, "predicted", style),
@@ -33,13 +36,17 @@ def calibration_panel(curves: Sequence[tuple[Calibration, Style]]) -> Panel:
     ]
     dot = Style(style.color)
     marks.append(Dots(groups["predicted"].to_numpy(), groups["observed"].to_numpy(), dot))
-    keys = [Key("Ideal", GUIDE), Key("Tenths of predicted risk", dot, "marker"), Key("95% band", style, "band")]
+    keys = [
+        Key("Ideal", GUIDE),
+        Key("Tenths of the new data" if style.hollow else "Tenths of predicted risk", dot, "marker"),
+        Key("95% band", style, "band"),
+    ]
     x, y = Axis.around("Predicted risk", 0, top), Axis.around("Observed risk", 0, top)
     return Panel("Calibration", x, y, marks, keys, _cutoff_line)
 
 
 def decision_panel(curves: Sequence[tuple[Scores, Style]], prevalence: float | None) -> Panel:
-    top = min(1.1 * max(scores.ladder[-1] for scores, _ in curves), 0.99)
+    top = min(1.1 * max(highest_risk(scores) for scores, _ in curves), 0.99)
     thresholds = np.linspace(0, top, 199)
     tables = [net_benefit(scores, thresholds, prevalence) for scores, _ in curves]
     # Treating everybody depends on the prevalence, so new data have a line of their own.

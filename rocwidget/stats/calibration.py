@@ -103,7 +103,10 @@ class Calibration(Displayed):
         shares = np.array([0.1, 0.5, 0.9] if few_events else [0.05, 0.35, 0.65, 0.95])
         knots = np.unique(ranking.scores[self._positions(shares)])
         fit = fit_logistic(Likelihood(_natural_spline(scores.values, knots), scores.is_case))
-        predicted = np.unique(np.linspace(scores.ladder[0], scores.ladder[-1], 101))
+        # Even steps alone would pass over the crowd of a rare outcome's small risks.
+        even = np.linspace(scores.ladder[0], scores.ladder[-1], 101)
+        crowded = scores.ladder[self._positions(np.arange(100) / 100)]
+        predicted = np.union1d(even, crowded)
         grid = _natural_spline(np.clip(logit(predicted), ranking.scores[0], ranking.scores[-1]), knots)
         smooth, margin = fit.coefficients @ grid, critical_z(0.95) * fit.std_errors(grid.T)
         limits = {"ci_low": expit(smooth - margin), "ci_high": expit(smooth + margin)}

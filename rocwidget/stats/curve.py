@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, partial
 from numbers import Real
 
@@ -147,10 +148,13 @@ class ROC(Displayed):
         return self._point(int(self.scores.ladder.searchsorted(rung)), rung, prevalence)
 
     def like(self, point: Point) -> Point:
-        """The point at another curve's cutoff."""
+        """The point at another curve's cutoff as it is printed, which is the rule that readers will apply."""
         if point.log_odds is None:
-            return self.at(point.cutoff, prevalence=point.stated_prevalence)
-        return self._point(int(self.ranking.scores.searchsorted(point.log_odds)), point.cutoff, point.stated_prevalence)
+            found = self.at(float(point.cutoff_text), prevalence=point.stated_prevalence)
+        else:
+            position = int(self.ranking.scores.searchsorted(point.log_odds))
+            found = self._point(position, point.cutoff, point.stated_prevalence)
+        return replace(found, cutoff_text=point.cutoff_text, condition=point.condition, log_odds=point.log_odds)
 
     def _rung(self, position: int) -> float:
         ladder = self.scores.ladder

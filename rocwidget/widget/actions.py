@@ -8,6 +8,7 @@ from ..export.images import FIGURE_FORMATS, figure_bytes
 from ..export.report import REPORT_FORMATS, report_bytes
 from ..export.tables import table_bytes
 from ..plot.panel import SCREEN
+from ..plot.scales import ScoreScale
 from ..stats.curve import ROC
 from ..text import require_choice
 from .catalog import Catalog
@@ -80,9 +81,12 @@ class Actions:
         with self._widget.hold_trait_notifications():
             self._widget.cutoff, self._widget.cutoff_rule = cutoff, "manual"
 
-    def drag(self, probability: float) -> None:
+    def drag(self, place: float) -> None:
         # The browser rounds the slider's ends, which must stay the lowest and the highest score.
-        self._snap(float(np.clip(probability, *self._roc.scores.ladder[[0, -1]])))
+        scores = self._roc.scores
+        self._snap(float(np.clip(ScoreScale.of(scores).score(place), *scores.ladder[[0, -1]])))
+        # The browser waits to hear of each move, also of one that changed nothing.
+        self._view.show_cutoff()
 
     def _snap(self, probability: float) -> None:
         """The cutoff becomes the number that is printed for it, which selects the same subjects."""
@@ -94,7 +98,7 @@ class Actions:
             position = int(ladder.searchsorted(ladder[position], side="right"))
         elif direction < 0:
             position -= 1
-        self.drag(ladder[min(max(position, 0), len(ladder) - 1)])
+        self._snap(ladder[min(max(position, 0), len(ladder) - 1)])
 
     def click(self, fractions: list[float]) -> None:
         ranking, panel = self._roc.ranking, self._view.roc.panel
@@ -102,7 +106,7 @@ class Actions:
         shown = ranking.outline(SCREEN)[:-1]
         across = panel.x.fraction(ranking.fp[shown] / ranking.n_controls) - fractions[0]
         up = panel.y.fraction(ranking.tp[shown] / ranking.n_cases) - fractions[1]
-        self.drag(self._roc.scores.ladder[shown[np.hypot(across, up).argmin()]])
+        self._snap(self._roc.scores.ladder[shown[np.hypot(across, up).argmin()]])
 
     def cutoff(self, typed: str) -> None:
         self._set_cutoff(_number(typed, "the cutoff"))
@@ -145,8 +149,8 @@ class Actions:
         self._view.show_busy(True)
         if what == "report":
             require_choice("The format", ending, REPORT_FORMATS)
-            content = report_bytes(selection.analysis, selection.point, selection.tried, ending)
-        elif what in ("figure", "tab"):
+            content = report_bytes(selection.analysis, selection.point, selection.history, ending)
+        elif what in ("figure", "roc", "tab"):
             require_choice("The format", ending, FIGURE_FORMATS)
             what = widget.tab if what == "tab" else what
             content = figure_bytes(widget.figure() if what == "figure" else widget.figure(what), ending)

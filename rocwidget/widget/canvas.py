@@ -61,7 +61,10 @@ class Canvas:
 
         color = panel.color and {
             "label": panel.color.label,
-            "ends": [f"{end:z.10g}" for end in panel.color.limits],
+            "ends": [
+                f"{sign * over}{end:z.10g}"
+                for sign, over, end in zip("≤≥", panel.color_overflow, panel.color.limits, strict=True)
+            ],
             "stops": GRADIENT,
         }
         keys = [{"text": key.text, "kind": key.kind, **look(key.style)} for key in panel.keys if key.style]

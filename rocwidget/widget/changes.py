@@ -80,9 +80,11 @@ def changed_settings(
         categorical = tuple(column_names(catalog.table, changes.get("categorical", settings.categorical)))
         terms = catalog.terms(changes.get("predictors", [term.name for term in ticked]))
         choice = Choice.of(term.with_categories(categorical) for term in terms)
-        # A stepwise model stays one as long as its ticks do.
-        unchanged = settings.choice.stepwise and set(choice.terms) == set(ticked)
-        settings = replace(settings, categorical=categorical, choice=settings.choice if unchanged else choice)
+        if settings.selected and settings.selected[1] == set(choice.terms):
+            search = settings.selected[0]
+            # If the search dropped nothing, the same ticks are also the model that it started from.
+            choice = search if settings.choice == search or len(choice.terms) < len(search.terms) else choice
+        settings = replace(settings, categorical=categorical, choice=choice)
 
     if "cutoff" in changes:
         return replace(settings, cutoff=changes["cutoff"], cutoff_rule="manual", cutoff_target=None)

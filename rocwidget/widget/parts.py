@@ -81,7 +81,7 @@ class Legend(Part):
 
 class Cutoff(Part):
     _esm = _bundle("cutoff")
-    # A synced trait coalesces a fast drag, where messages would queue: [move's number, probability].
+    # A synced trait coalesces a fast drag, where messages would queue: [move's number, place].
     drag = traitlets.List([0, 0]).tag(sync=True, echo_update=False)
 
 

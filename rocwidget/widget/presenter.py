@@ -5,8 +5,10 @@ from typing import Any
 
 from .. import text
 from ..export import summaries
+from ..model.description import events_per_parameter
 from ..model.model import Model
 from ..model.terms import title
+from ..plot.scales import ScoreScale
 from ..stats.cutoffs import DEFAULT_TARGETS
 from ..stats.point import Point
 from .canvas import look
@@ -34,19 +36,24 @@ def toolbar(selection: Selection, catalog: Catalog, tab: str | None) -> State:
 
 def status(selection: Selection) -> list[str]:
     model = selection.analysis.model
-    cohort, ratio = model.cohort, model.events_per_parameter
-    items = [cohort.row_count, text.count(model.roc.ranking.n_cases, "case")]
-    if model.fit.rank > 1 or model.search:
-        items.append(f"{ratio:,.{0 if ratio >= 20 else 1}f} events per parameter")
-    if cohort.missing:
-        items.append(f"missing: {text.listing((f'{name} ({n:,})' for name, n in cohort.missing.items()), most=4)}")
-    return items
+    attrition = model.cohort.attrition
+    items = [str(attrition), text.count(model.roc.ranking.n_cases, "case"), events_per_parameter(model)]
+    return list(filter(None, [*items, f"missing: {attrition.columns(most=4)}" if attrition.missing else ""]))
 
 
 def notes(selection: Selection) -> list[str]:
-    model, hint = selection.analysis.model, "Tick a predictor to fit a model."
-    found = [*model.notes, selection.point.tie_note if model.terms else "", selection.validation_problem]
-    return list(filter(None, found if model.terms or model.search else [hint, *found]))
+    analysis, history = selection.analysis, selection.history
+    model, new = analysis.model, analysis.evaluation
+    found = [*model.notes, selection.point.tie_note if model.terms else ""]
+    if not model.terms and not model.search:
+        found.append("Tick a predictor to fit a model.")
+    elif history.ran_stepwise and not model.search and model not in analysis.pins:
+        found.append("If Stepwise guided these ticks, the cross-validated figures are too high: they do not repeat it.")
+    if history.validation_problem:
+        found.append(f"No curve for the validation table. {history.validation_problem}")
+    elif new and new.caveats:
+        found.append(f"New data: {new.attrition}. {new.caveats}")
+    return list(filter(None, found))
 
 
 def column(offer: Offer) -> State:
@@ -81,7 +88,7 @@ def legend(selection: Selection) -> State:
         for position, model in enumerate(analysis.models)
     ]
     if new := analysis.evaluation:
-        name = f"New data: {text.count(new.n, 'row')}, {text.count(new.roc.ranking.n_cases, 'case')}"
+        name = f"New data: {new.attrition}, {text.count(new.roc.ranking.n_cases, 'case')}"
         rows.append(
             {"name": name, "auc": new.roc.auc_text(), "pin": None, **look(analysis.style(analysis.model).on_new_data)}
         )
@@ -91,10 +98,10 @@ def legend(selection: Selection) -> State:
 def cutoff(selection: Selection) -> State:
     settings, point, model = selection.settings, selection.point, selection.analysis.model
     single = model.single_predictor if model.fit.coefficients[1:].any() else None
-    target = point.rule and point.rule.target
+    target, scale = point.rule and point.rule.target, ScoreScale.of(model.scores)
     state = {
-        "range": model.scores.ladder[[0, -1]].tolist(),
-        "value": point.cutoff,
+        "range": scale.place(model.scores.ladder[[0, -1]]).tolist(),
+        "value": float(scale.place(point.cutoff)),
         "text": point.cutoff_text,
         "rule": settings.cutoff_rule,
         "target": None

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from itertools import count
 
+from ..export.history import History
 from ..model.cohort import Cohort
 from ..model.evaluation import Evaluation
 from ..model.model import VAROC_SCALES, Model
@@ -41,6 +42,8 @@ class Settings:
     categorical: tuple[Hashable, ...] = ()
     pins: tuple[tuple[Choice, int], ...] = ()
     color: int = 0
+    # The last stepwise search with the terms that it kept: ticking just those returns to it.
+    selected: tuple[Choice, frozenset[Term]] | None = None
     cutoff_rule: str = "youden"
     cutoff_target: float | None = None
     cutoff: float = 0.5
@@ -73,7 +76,12 @@ class Settings:
         """The models are refitted for the new outcome, which leaves their predictors."""
         pins = {choice.without(outcome): color for choice, color in self.pins}
         return replace(
-            self, outcome=outcome, positive=None, choice=self.choice.without(outcome), pins=tuple(pins.items())
+            self,
+            outcome=outcome,
+            positive=None,
+            selected=None,
+            choice=self.choice.without(outcome),
+            pins=tuple(pins.items()),
         )
 
 
@@ -93,14 +101,16 @@ class Selection:
         self._table, self._validation = table, validation
         self._models: dict[Hashable, Model] = {}
         self._tried: dict[Hashable, set[int]] = defaultdict(set)
+        self._searched: set[Hashable] = set()
         self._fitted_for: Settings | None = None
-        self.validation_problem = ""
+        self._validation_problem = ""
         self.apply(settings)
 
     @property
-    def tried(self) -> int:
-        """How many different models the user has ticked for this outcome."""
-        return len(self._tried[self.settings.outcome])
+    def history(self) -> History:
+        """How the user came to this model, among those of this outcome."""
+        outcome = self.settings.outcome
+        return History(len(self._tried[outcome]), outcome in self._searched, self._validation_problem)
 
     def needs_refit(self, settings: Settings) -> bool:
         return self._without_cutoff(settings) != self._fitted_for
@@ -125,10 +135,13 @@ class Selection:
             if self._fitted_for is None or self._fitted_for.varoc_scale != "predictor":
                 raise ValueError("The predictor's own scale needs one numeric predictor in every model shown.")
             settings = replace(settings, varoc_scale="probability")
-        evaluation, self.validation_problem = self._evaluate(model)
+        evaluation, self._validation_problem = self._evaluate(model)
         pins = tuple(models[choice] for choice, _ in settings.pins)
         colors = tuple(settings.colors.values())
 
+        if settings.choice.stepwise:
+            settings = replace(settings, selected=(settings.choice, frozenset(model.terms)))
+            self._searched.add(settings.outcome)
         self.analysis = Analysis(model, pins, colors, evaluation, settings.varoc_scale, settings.prevalence)
         self.settings = replace(settings, positive=outcome.classes.positive, color=settings.colors[settings.choice])
         self.outcome, self.point, self._models = outcome, point, kept
@@ -162,12 +175,12 @@ class Selection:
         if self._validation is None:
             return None, ""
         if self._fitted_for and model is self.analysis.model:
-            return self.analysis.evaluation, self.validation_problem
+            return self.analysis.evaluation, self._validation_problem
         try:
             return model.evaluate(self._validation), ""
         except ValueError as error:
             # The new data may lack a column; that must not stop the user from fitting it.
-            return None, f"No curve for the validation table. {error}"
+            return None, str(error)
 
 
 def _point(model: Model, settings: Settings) -> Point:

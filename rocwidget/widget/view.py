@@ -56,7 +56,7 @@ class View:
                 self._varoc.draw(analysis.panel("varoc", SCREEN), clickable=True, scale=scale)
             self.roc.move(selection.point)
             self._varoc.move(selection.point)
-        self._show_cutoff()
+        self.show_cutoff()
         if analysis is not self._drawn:
             self._legend.state = presenter.legend(selection)
             self._predictors.state = presenter.predictors(selection, self._catalog)
@@ -67,7 +67,7 @@ class View:
         self.show_busy(False)
         self.start_background()
 
-    def _show_cutoff(self) -> None:
+    def show_cutoff(self) -> None:
         self.cutoff.state = presenter.cutoff(self._selection) | {"dragged": self.cutoff.drag[0]}
 
     def _show_notes(self) -> None:
@@ -119,7 +119,7 @@ class View:
 
     def show_validations(self) -> None:
         self._legend.state = presenter.legend(self._selection)
-        self._show_cutoff()
+        self.show_cutoff()
         self.tabs.show(self._selection.analysis, self._selection.point)
 
     def close(self) -> None:

@@ -215,7 +215,7 @@ class ROCWidget(ipywidgets.Box):
         """Write a report of the current state as .html, .docx or .pptx."""
         with self.lock:
             now = self._selection
-            files.write(path, REPORT_FORMATS, lambda ending: report_bytes(now.analysis, now.point, now.tried, ending))
+            files.write(path, REPORT_FORMATS, lambda ending: report_bytes(now.analysis, now.point, now.history, ending))
 
     def code(self) -> str:
         """Python that reads `data` and rebuilds `model`, `point`, `pins` and `figure`."""

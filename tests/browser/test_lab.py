@@ -1,6 +1,7 @@
 import docx
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from lab import KERNEL
 from playwright.sync_api import expect
 from pytest import approx
 from samples import HOSTILE, males
@@ -120,6 +121,15 @@ def test_a_failed_refit_shows_its_reason_and_unticks(lab):
     expect(widget.locator(".rw-auc")).to_have_text(auc)
     control(widget, "checkbox", "species").check()
     expect(widget.locator(".rw-error")).to_be_empty()
+
+
+def test_a_click_that_waits_for_the_kernel_shows_as_busy(lab, shown):
+    lab.page.evaluate(f"() => {{ {KERNEL}.requestExecute({{code: 'import time; time.sleep(3)'}}) }}")
+    control(shown, "checkbox", "species").check()
+    expect(shown.locator(".rw-readouts")).to_have_css("opacity", "0.4")
+    expect(shown.get_by_role("progressbar")).to_be_visible()
+    expect(shown.locator(".rw-legend")).to_contain_text("species")
+    expect(shown.locator(".rw-readouts")).to_have_css("opacity", "1")
 
 
 def test_quick_clicks_end_on_the_last_models_figure(shown, penguins):

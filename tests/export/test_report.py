@@ -86,6 +86,19 @@ def test_the_methods_are_true_of_the_analysis(make_widget, penguins, tmp_path):
     assert mentions() == ["Firth", "Youden", "choice of cutoff"]
 
 
+def test_the_methods_disclose_a_search_and_lost_validation_rows(make_widget, penguins, tmp_path):
+    new = penguins.assign(bill_depth_mm=penguins.bill_depth_mm.where(penguins.index < 10)).drop(columns="island")
+    widget, path = make_widget(penguins, "sex ~ body_mass_g + year", validation=new), tmp_path / "report.html"
+    widget.stepwise()
+    widget.predictors += ["bill_depth_mm"]
+    widget.report(path)
+    expected = ["stepwise search was run", "7 of 344 rows of new data", "bill_depth_mm (335)", "too few to judge"]
+    assert [part for part in expected if part not in read(path)[0]] == []
+    widget.predictors = ["island"]
+    widget.report(path)
+    assert "could not be applied to the validation table. The table has no column 'island'" in read(path)[0]
+
+
 def test_a_long_table_continues_on_the_next_slide(tmp_path):
     rw.fit(simulated(400, [0.1] * 40), "y ~ .").report(tmp_path / "report.pptx")
     text, tables, _ = read(tmp_path / "report.pptx")

@@ -89,7 +89,8 @@ def test_new_data_agree_with_r(penguins):
     measures = result.n, result.auc, result.brier, result.calibration_slope, result.calibration_intercept
     assert measures == approx((117, 0.942723553477, 0.094821207466, 0.646563602643, 0.332402450282))
     new = new.dropna()
-    assert counts(result.point) == tally(model.predict(new) >= model.roc.best().cutoff, new.sex == "male")
+    assert counts(result.point) == tally(model.predict(new) >= float(model.roc.best().cutoff_text), new.sex == "male")
+    assert result.point.condition == model.roc.best().condition
     assert result.table().eval("ci_low < estimate < ci_high").all()
 
 

@@ -85,7 +85,7 @@ def everything(data, make_widget):
     x, y = (data[model.cohort.table.resolve(name)] for name in "xy")
     return [
         model.n,
-        model.cohort.total,
+        model.cohort.attrition.total,
         *model.coefficients.estimate,
         *typed.coefficients.estimate,
         *np.sort(typed.predict(data).dropna()),

@@ -120,8 +120,22 @@ def test_stepwise_lasts_until_a_tick_changes(widget, penguins):
     assert (widget.predictors, widget.pinned[0].predictors) == (expected.final.predictors, expected.initial.predictors)
     widget.cutoff = 0.4
     assert widget.model.validate().auc == expected.final.validate().auc
-    widget.predictors = ["species"]
+    widget.predictors += ["island"]
     assert widget.model.search is None
+    assert "Stepwise" in part(widget, "Notes").state["notes"][-1]
+    widget.predictors = widget.predictors[:-1]
+    assert widget.model.validate().auc == expected.final.validate().auc
+
+
+def test_a_rare_outcomes_slider_and_axes_are_spread_out(make_widget):
+    widget = make_widget(simulated(20_000, [1.2], intercept=-6), "y ~ x0", tab="tradeoff")
+    state = part(widget, "Cutoff").state
+    low, high = state["range"]
+    assert 0.3 < (state["value"] - low) / (high - low) < 0.8
+    assert 0.3 < part(widget.children[-1], "Frame").cursors[0][0] < 0.8
+    before = counts(widget.point)
+    act(widget, "drag", state["value"] - 1e-9)
+    assert counts(widget.point) == before
 
 
 def test_a_formulas_terms_get_checkboxes(make_widget, penguins):

@@ -54,7 +54,9 @@ def draw(panel: Panel, ax: Axes, point: Point | None, color_bar: bool = True) ->
     ax.set(xlim=panel.x.limits, ylim=panel.y.limits)
     entitle(panel, ax)
     if panel.color and scale and color_bar:
-        bar = ax.figure.colorbar(scale, cax=ax.inset_axes((1.04, 0, 0.04, 1)))
+        below, above = panel.color_overflow
+        arrows = ("neither", "min", "max", "both")[below + 2 * above]
+        bar = ax.figure.colorbar(scale, cax=ax.inset_axes((1.04, 0, 0.04, 1)), extend=arrows, extendfrac=0.03)
         bar.outline.set_linewidth(0)
         _set_ticks(bar.ax.yaxis, panel.color)
         set_literal(bar.ax.yaxis.label, panel.color.label, ax.get_window_extent().height)
