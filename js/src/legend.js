@@ -38,11 +38,13 @@ function render(context) {
   /** @param {Row} row */
   function entry(row) {
     // Models often begin alike, so a long name gives way in its middle.
-    const letters = [...row.name];
-    const [head, tail] = [letters.slice(0, -14), letters.slice(-14)].map((part) =>
-      h("span", {}, part.join("")),
+    const gap = row.name.length > 28 ? row.name.indexOf(" ", row.name.length - 18) : -1;
+    const parts = gap < 0 ? [row.name] : [row.name.slice(0, gap), row.name.slice(gap)];
+    const name = h(
+      "span",
+      { class: "rw-name", title: row.name },
+      ...parts.map((part) => h("span", {}, part)),
     );
-    const name = h("span", { class: "rw-name", title: row.name }, head, tail);
     const removal = {
       "aria-label": `Remove ${row.name}`,
       title: "Remove this overlay",

@@ -35,11 +35,14 @@ class ScoreScale:
         plain = Axis.around(label, low, high)
         if not self.spread:
             return plain
-        # Round probabilities near the places where plain ticks would stand.
-        digits = 1 if high - low > 4 else 2 if high - low > 0.4 else 4
-        tails = [float(f"{expit(-abs(at)):.{digits}g}") for at in plain.ticks]
-        risks = [tail if at <= 0 else 1 - tail for at, tail in zip(plain.ticks, tails, strict=True)]
-        ticks = {float(logit(risk)): f"{risk:.10g}" for risk in risks if 0 <= plain.fraction(logit(risk)) <= 1}
+        for sizes in ((1,), (1, 2, 5), range(1, 10)):
+            tails = [size / 10**power for power in range(9, 0, -1) for size in sizes if size / 10**power < 0.5]
+            risks = [*tails, 0.5, *(1 - tail for tail in reversed(tails))]
+            risks = [risk for risk in risks if 0 <= plain.fraction(logit(risk)) <= 1]
+            if len(risks) >= 3:
+                break
+        risks = risks[:: len(risks) // 6 + 1] or [float(f"{expit((low + high) / 2):.3g}")]
+        ticks = {float(logit(risk)): f"{risk:.9g}" for risk in risks}
         return Axis(f"{label}, logit scale", plain.limits, ticks)
 
 

@@ -20,7 +20,7 @@ from .lettering import journal_family
 from .marks import draw, entitle
 
 ONE_COLUMN, TWO_COLUMNS = 89, 183
-_INCH, _GAP, _EDGE = 25.4, 0.16, 0.04
+_INCH, _GAP, _EDGE = 25.4, 0.16, 0.06
 _LOOK = {
     "font.size": 8,
     "axes.titlesize": 8.5,
