@@ -1,6 +1,6 @@
 """The one sort behind the ROC curve, DeLong's variance and VAROC."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -18,6 +18,7 @@ class Ranking:
     scores: Floats
     tp: Ints
     fp: Ints
+    _outlines: dict[int, Ints] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, scores: Floats, is_case: Mask, tolerance: float = 0.0) -> "Ranking":
@@ -78,6 +79,11 @@ class Ranking:
 
     def outline(self, resolution: int) -> Ints:
         """Positions whose polyline stays within 0.36 / `resolution` of the curve in the unit square."""
+        if resolution not in self._outlines:
+            self._outlines[resolution] = self._trace(resolution)
+        return self._outlines[resolution]
+
+    def _trace(self, resolution: int) -> Ints:
         last = len(self.scores)
         if last <= 2 * resolution:
             return np.arange(last + 1)

@@ -45,7 +45,7 @@ class Canvas:
         margin = _MARGIN | {"left": left}
         self._figure.fig_margin = margin
         self.box.layout.height = f"{max(22 * panel.rows, 110) + 74}px" if panel.rows else None
-        wanted = [line_traits(mark, panel) for mark in panel.marks]
+        wanted = [self._unchanged(at, panel) or line_traits(mark, panel) for at, mark in enumerate(panel.marks)]
         marks = list(self._figure.marks)
         # Marks are reused, and only what changed is sent: a new view costs far more than new data.
         for mark, old, new in zip(marks, self._drawn, wanted, strict=False):
@@ -77,6 +77,19 @@ class Canvas:
             "keys": keys,
             **frame,
         }
+
+    def _unchanged(self, position: int, panel: Panel) -> dict[str, Any] | None:
+        """The traits of a mark that is as it was, as a pin is after most ticks."""
+        before, mark = self.panel, panel.marks[position]
+        if (
+            before is None
+            or position >= len(before.marks)
+            or (before.x, before.y, before.color) != (panel.x, panel.y, panel.color)
+        ):
+            return None
+        old, new = vars(before.marks[position]), vars(mark)
+        is_same = old.keys() == new.keys() and all(_same(old[name], new[name]) for name in new)
+        return self._drawn[position] if is_same else None
 
     def _draw_axes(self, panel: Panel) -> int:
         """Returns the left margin that the labels need."""
@@ -117,4 +130,6 @@ def _shortened(name: str) -> str:
 
 
 def _same(old: Any, new: Any) -> bool:
-    return np.array_equal(old, new, equal_nan=True) if isinstance(new, np.ndarray) else old == new
+    if isinstance(old, np.ndarray) and isinstance(new, np.ndarray):
+        return old is new or np.array_equal(old, new, equal_nan=True)
+    return type(old) is type(new) and old == new
