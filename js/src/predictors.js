@@ -20,8 +20,8 @@ function predictorRow(column, position, send) {
   const box = h("input", { type: "checkbox", "aria-label": column.name });
   box.addEventListener("change", () => send("tick", [position, box.checked]));
   const [aside, figure] = [h("span", { class: "rw-aside" }), h("span", { class: "rw-figure" })];
-  const name = h("span", { class: "rw-name" }, column.name);
-  const root = h("li", {}, h("label", { title: column.detail ?? column.name }, box, name, aside, figure));
+  const name = h("span", { class: "rw-column" }, h("span", {}, column.name), aside);
+  const root = h("li", {}, h("label", { title: column.detail ?? column.name }, box, name, figure));
   const toggle = column.codes
     ? button("category", () => send("categorical", [position, toggle?.ariaPressed !== "true"]), {
         "aria-label": `Treat ${column.name} as categorical`,

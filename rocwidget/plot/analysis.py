@@ -79,6 +79,9 @@ class Analysis:
             return None
         return replace(self.evaluation, point=self.evaluation.roc.like(point))
 
+    def is_cross_validated(self, point: Point) -> bool:
+        return self.model.is_cross_validated(point) and all(pin.is_cross_validated() for pin in self.others)
+
     def cross_validate(self, point: Point) -> None:
         self.model.cross_validate(point)
         for pin in self.others:

@@ -42,12 +42,14 @@ class View:
         self._viewers: set[str] = set()
         self._drawn: Analysis | None = None
         self._ranked_for: Outcome | None = None
+        self._shows_pending = False
         self.error = ""
 
     def refresh(self) -> None:
         """Send what changed. After a move of the cutoff alone, that is a few numbers."""
         selection, analysis = self._selection, self._selection.analysis
         self.error = ""
+        self._shows_pending |= not analysis.is_cross_validated(selection.point)
         with self.roc.frame.hold_sync(), self._varoc.frame.hold_sync():
             if analysis is not self._drawn:
                 can_use_units = all(model.single_predictor for model in analysis.models)
@@ -99,9 +101,9 @@ class View:
         if self._ranked_for is not selection.outcome:
             self._ranked_for, self._predictors.aucs = selection.outcome, []
             self._ranking.start(self._own_aucs(selection.outcome))
-        analysis, point = selection.analysis, selection.point
-        if not all(model.is_cross_validated(point if model is analysis.model else None) for model in analysis.models):
-            self._validating.start(self._cross_validations(analysis, point))
+        # What is known may not be shown yet: an export, or a job cancelled at its very end, can have found it.
+        if self._shows_pending:
+            self._validating.start(self._cross_validations(selection.analysis, selection.point))
 
     def _stop_background(self) -> None:
         self._validating.cancel()
@@ -115,9 +117,10 @@ class View:
     def _cross_validations(self, analysis: Analysis, point: Point) -> Iterator[Callable[[], None]]:
         for model in (analysis.model, *analysis.others):
             model.cross_validate(point if model is analysis.model else None)
-            yield self.show_validations
+            yield self._show_validations
 
-    def show_validations(self) -> None:
+    def _show_validations(self) -> None:
+        self._shows_pending = not self._selection.analysis.is_cross_validated(self._selection.point)
         self._legend.state = presenter.legend(self._selection)
         self.show_cutoff()
         self.tabs.show(self._selection.analysis, self._selection.point)

@@ -32,6 +32,14 @@ def test_cross_validation_runs_only_while_displayed(widget):
     assert cv_figures(widget) == ["…"]
 
 
+def test_a_figure_found_by_an_export_reaches_the_legend(widget):
+    widget.figure()
+    widget.cutoff = 0.4
+    act(widget, "watch", ["viewer", True])
+    finish_background()
+    assert cv_figures(widget) == [f"{widget.model.validate().auc:.3f}"]
+
+
 def test_a_stale_figure_never_shows(widget):
     act(widget, "watch", ["viewer", True])
     shown = []
