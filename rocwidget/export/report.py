@@ -18,6 +18,5 @@ def report_bytes(analysis: Analysis, point: Point, history: History, ending: str
 
 
 def report_model(model: Model, path: str | PathLike[str], point: Point, validation: Any) -> None:
-    evaluation = None if validation is None else model.evaluate(validation, point)
-    analysis = Analysis(model, evaluation=evaluation, prevalence=point.stated_prevalence)
+    analysis = Analysis.of(model, point, validation)
     files.write(path, REPORT_FORMATS, lambda ending: report_bytes(analysis, point, History(), ending))

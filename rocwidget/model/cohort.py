@@ -52,8 +52,8 @@ class Cohort:
         names = tuple(dict.fromkeys(required))
         if outcome.classes.outcome in names:
             raise ValueError(f"The outcome {outcome.classes.outcome!r} cannot also be a predictor.")
-        used = table.complete([outcome.missing, *(table.predictor(name).missing for name in names)])
-        return cls(table, outcome, names, Rows(table.index, used))
+        rows = table.complete([outcome.missing, *(table.predictor(name).missing for name in names)])
+        return cls(table, outcome, names, rows)
 
     def __post_init__(self) -> None:
         if not self.is_case.any() or self.is_case.all():

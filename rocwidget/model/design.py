@@ -76,6 +76,10 @@ class Design:
         blocks = self._formula.evaluate(self._frame(columns, rows)) if self._formula else {}
         return self._encode(columns, rows, blocks, learn=False)
 
+    @property
+    def columns_by_name(self) -> dict[Hashable, Column]:
+        return {column.name: column for column in self.columns.values()}
+
     def column(self, term: Term) -> Column:
         return self.columns[_sources(term)[0]]
 
@@ -108,7 +112,7 @@ class Design:
 
     def apply(self, table: Table, columns: Mapping[Source, Column], *required: Column) -> tuple[Rows, Floats]:
         """The rows of new data that are complete, also for `required`, and their matrix."""
-        rows = Rows(table.index, table.complete(column.missing for column in [*columns.values(), *required]))
+        rows = table.complete(column.missing for column in [*columns.values(), *required])
         if not rows.n:
             return rows, np.empty((len(self.names), 0))
         if self._unfrozen:

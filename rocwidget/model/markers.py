@@ -77,11 +77,7 @@ def _read_scores(y: Any, score: Any, positive: Hashable | None, direction: str, 
     if finite:
         column.require_finite()
 
-    used = np.ones(len(marker), dtype=bool)
-    for missing in (outcome.missing, column.missing):
-        if missing is not None:
-            used &= ~missing
-    rows = Rows(index, used)
+    rows = Rows.complete(index, len(marker), [outcome.missing, column.missing])
     is_case = rows.pick(outcome.is_case)
     require_both_classes(outcome.classes, is_case, f"{column.name} has {column.n_missing:,} missing.")
     sign = 1 if direction == "higher" else -1

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -40,6 +41,12 @@ class Analysis:
     evaluation: Evaluation | None = None
     varoc_scale: str = "probability"
     prevalence: float | None = None
+
+    @classmethod
+    def of(cls, model: Model, point: Point, validation: Any, **options: Any) -> "Analysis":
+        """A model at one of its points, evaluated on the `validation` table if there is one."""
+        evaluation = None if validation is None else model.evaluate(validation, point)
+        return cls(model, evaluation=evaluation, prevalence=point.stated_prevalence, **options)
 
     def __post_init__(self) -> None:
         for pin in self.pins:
@@ -131,7 +138,7 @@ class Analysis:
         model, style, classes = self.model, self.style(self.model), self.model.cohort.classes
         if variable is None:
             return scores_panel(model.scores, style, kind, resolution)
-        columns = {column.name: column for column in model.design.columns.values()}
+        columns = model.design.columns_by_name
         if variable not in columns:
             raise ValueError(f"{variable!r} is not a predictor of {model.name}.{text.suggestion(variable, columns)}")
         column, single = columns[variable], model.single_predictor

@@ -273,8 +273,7 @@ def plot_panels(
         >>> figure = rw.plot_panels(model, ["calibration", "decision"])
     """
     point = model.own_point(point)
-    evaluation = None if validation is None else model.evaluate(validation, point)
-    analysis = Analysis(model, tuple(pins), tuple(colors), evaluation, varoc_scale, point.stated_prevalence)
+    analysis = Analysis.of(model, point, validation, pins=tuple(pins), colors=tuple(colors), varoc_scale=varoc_scale)
     analysis.cross_validate(point)
     return draw_analysis(analysis, point, panels, variable=variable, kind=kind, width=width, ax=ax)
 

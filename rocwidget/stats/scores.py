@@ -1,6 +1,6 @@
 """A marker's or a model's scores, with what is needed to name them and to match their rows."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -31,6 +31,15 @@ class Rows:
 
     index: pd.Index | None
     used: Mask
+
+    @classmethod
+    def complete(cls, index: pd.Index | None, n: int, missing: Iterable[Mask | None]) -> "Rows":
+        """Those of `n` rows that none of the masks marks as missing."""
+        used = np.ones(n, dtype=bool)
+        for mask in missing:
+            if mask is not None:
+                used &= ~mask
+        return cls(index, used)
 
     def pick(self, values: np.ndarray) -> np.ndarray:
         return values if self.n == len(self.used) else values.compress(self.used)

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..stats.arrays import Mask
+from ..stats.scores import Rows
 from ..text import listing, suggestion
 from .column import Column, read_column, refuse
 from .outcome import Outcome, read_outcome
@@ -117,13 +118,8 @@ class Table:
     def outcome(self, name: Hashable, positive: Hashable | None = None, *, else_rarer: bool = False) -> Outcome:
         return read_outcome(self.column(name, as_outcome=True), positive, else_rarer=else_rarer)
 
-    def complete(self, masks: Iterable[Mask | None]) -> Mask:
-        """The rows that none of the masks marks as missing."""
-        missing = np.zeros(len(self), dtype=bool)
-        for mask in masks:
-            if mask is not None:
-                missing |= mask
-        return ~missing
+    def complete(self, missing: Iterable[Mask | None]) -> Rows:
+        return Rows.complete(self.index, len(self), missing)
 
     def count_empty_rows(self, candidates: Mask | None) -> int:
         """How many of the candidate rows are blank in every column."""

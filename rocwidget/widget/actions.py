@@ -83,10 +83,11 @@ class Actions:
 
     def drag(self, place: float) -> None:
         # The browser rounds the slider's ends, which must stay the lowest and the highest score.
-        scores = self._roc.scores
+        scores, before = self._roc.scores, self._widget.point
         self._snap(float(np.clip(ScoreScale.of(scores).score(place), *scores.ladder[[0, -1]])))
-        # The browser waits to hear of each move, also of one that changed nothing.
-        self._view.show_cutoff()
+        if self._widget.point is before:
+            # The browser waits to hear of each move, also of one that changed nothing.
+            self._view.show_cutoff()
 
     def _snap(self, probability: float) -> None:
         """The cutoff becomes the number that is printed for it, which selects the same subjects."""
@@ -146,7 +147,6 @@ class Actions:
 
     def download(self, value: list[str]) -> tuple[dict[str, Any], list[bytes]]:
         (what, ending), widget, selection = value, self._widget, self._selection
-        self._view.show_busy(True)
         if what == "report":
             require_choice("The format", ending, REPORT_FORMATS)
             content = report_bytes(selection.analysis, selection.point, selection.history, ending)

@@ -3,8 +3,6 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..model.terms import Term, as_list
 from ..stats.cancellation import checkpoint
 from ..stats.ranking import Ranking
@@ -47,7 +45,7 @@ class Catalog:
 
     def _offer_typed(self, term: Term) -> Offer:
         complete = self.table.complete(self.table.predictor(name).missing for name in term.columns)
-        return Offer(term, int(np.count_nonzero(~complete)))
+        return Offer(term, len(self.table) - complete.n)
 
     def _offer_column(self, name: Hashable) -> Offer:
         term = Term.of_column(name)
@@ -100,8 +98,8 @@ class Catalog:
         if offer.reason or offer.n_levels > 2 or not offer.term.is_column or offer.term.name == outcome.classes.outcome:
             return None
         column = self.table.column(offer.term.name)
-        used = self.table.complete([column.missing, outcome.missing])
-        values, is_case = column.values.compress(used).astype(float, copy=False), outcome.is_case.compress(used)
+        rows = self.table.complete([column.missing, outcome.missing])
+        values, is_case = rows.pick(column.values).astype(float, copy=False), rows.pick(outcome.is_case)
         if is_case.all() or not is_case.any():
             return None
         auc = Ranking.of(values, is_case).auc

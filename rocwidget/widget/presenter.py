@@ -9,7 +9,6 @@ from ..model.description import events_per_parameter
 from ..model.model import Model
 from ..model.terms import title
 from ..plot.scales import ScoreScale
-from ..stats.cutoffs import DEFAULT_TARGETS
 from ..stats.point import Point
 from .canvas import look
 from .catalog import Catalog, Offer
@@ -98,15 +97,13 @@ def legend(selection: Selection) -> State:
 def cutoff(selection: Selection) -> State:
     settings, point, model = selection.settings, selection.point, selection.analysis.model
     single = model.single_predictor if model.fit.coefficients[1:].any() else None
-    target, scale = point.rule and point.rule.target, ScoreScale.of(model.scores)
+    target, scale = point.rule.target if point.rule else None, ScoreScale.of(model.scores)
     state = {
         "range": scale.place(model.scores.ladder[[0, -1]]).tolist(),
         "value": float(scale.place(point.cutoff)),
         "text": point.cutoff_text,
         "rule": settings.cutoff_rule,
-        "target": None
-        if settings.cutoff_rule not in DEFAULT_TARGETS
-        else f"{(target or 0) * target_unit(settings.cutoff_rule):g}",
+        "target": None if target is None else f"{target * target_unit(settings.cutoff_rule):g}",
         "prevalence": [
             "" if settings.prevalence is None else f"{100 * settings.prevalence:g}",
             text.percent(point.prevalence, ""),

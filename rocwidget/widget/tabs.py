@@ -49,7 +49,7 @@ class TabArea:
         self.variable, self.kind = self._variables[variable], kind
 
     def show(self, analysis: Analysis, point: Point) -> None:
-        columns = {column.name: column for column in analysis.model.design.columns.values()}
+        columns = analysis.model.design.columns_by_name
         self._variables = [None, *columns]
         if self.variable not in columns:
             self.variable = None
