@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ..data import Column, Outcome, Table
+from ..data.outcome import require_both_classes
 from ..stats.arrays import Mask
 from ..stats.scores import Classes, Rows
-from ..table import Column, Outcome, Table
-from ..table.outcome import require_both_classes
 from ..text import count, listing
 
 

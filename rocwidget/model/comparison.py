@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .. import text
+from ..data.outcome import require_both_classes
 from ..display import Displayed, Summary
 from ..keywords import checks_keywords
 from ..stats import auc
@@ -15,7 +16,6 @@ from ..stats.arrays import Floats, Ints
 from ..stats.curve import ROC
 from ..stats.logistic.newton import inverse
 from ..stats.scores import Scores
-from ..table.outcome import require_both_classes
 from .evaluation import Evaluation
 from .model import Model
 from .pairing import shared_subjects

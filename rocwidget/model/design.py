@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from ..data import Column, Table, recode
+from ..data.column import refuse
 from ..stats.arrays import Floats
 from ..stats.scores import Rows
-from ..table import Column, Table, recode
-from ..table.column import refuse
 from ..text import count
 from .formula import FormulaColumns, least_width
 from .terms import Term, alias

@@ -7,6 +7,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from .. import text
+from ..data import Table, recode
+from ..data.outcome import require_both_classes
 from ..display import Displayed, Summary
 from ..stats.arrays import Floats
 from ..stats.calibration import Calibration
@@ -15,8 +17,6 @@ from ..stats.decision import net_benefit
 from ..stats.logistic import linear_predictor
 from ..stats.point import RATE_NAMES, Point
 from ..stats.scores import Scores
-from ..table import Table, recode
-from ..table.outcome import require_both_classes
 from .cohort import Attrition
 from .design import Design
 

@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
+from ..data import Table
 from ..keywords import checks_keywords
-from ..table import Table
 from .cohort import Cohort
 from .formula import parse
 from .model import Model

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data import Table
 from ..stats.arrays import Floats
-from ..table import Table
 from ..text import count, listing
 from .terms import ALIAS, Term, alias, readable, unalias
 

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data import Column, as_series, read_column, read_outcome
+from ..data.outcome import require_both_classes
+from ..data.spelling import affirmative, as_number
 from ..keywords import checks_keywords
 from ..stats.curve import ROC
 from ..stats.scores import Rows, Scores
 from ..stats.varoc import VAROC
-from ..table import Column, as_series, read_column, read_outcome
-from ..table.outcome import require_both_classes
-from ..table.spelling import affirmative, as_number
 from ..text import listing, require_choice
 
 

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from .. import text
+from ..data import Table
 from ..display import Displayed, Summary
 from ..keywords import checks_keywords
 from ..stats.arrays import Mask
@@ -23,7 +24,6 @@ from ..stats.logistic import Fit, Likelihood, fit_logistic, linear_predictor
 from ..stats.point import Point
 from ..stats.scores import Scores
 from ..stats.varoc import VAROC
-from ..table import Table
 from . import description
 from .cohort import Cohort
 from .design import Design, TooFewRows

@@ -9,7 +9,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from ..table import Table
+from ..data import Table
 
 ALIAS = re.compile(r"\bcolumn_([0-9a-f]*)_")
 

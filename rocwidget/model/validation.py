@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from .. import text
+from ..data.spelling import tidy
 from ..display import Displayed, Summary
 from ..stats.arrays import Floats, Ints, Mask
 from ..stats.calibration import Calibration
@@ -18,7 +19,6 @@ from ..stats.logistic import Fit
 from ..stats.point import Point
 from ..stats.resampling import one_by_one, resample
 from ..stats.scores import Scores
-from ..table.spelling import tidy
 from .cohort import Cohort
 from .markers import align
 from .resamples import Measures, Resampler

@@ -3,13 +3,13 @@
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
+from ..data import Outcome, Table
+from ..data.column import ColumnError
+from ..data.outcome import two_values
+from ..data.spelling import affirmative, folded
 from ..model.terms import Term, as_list
 from ..stats.cancellation import checkpoint
 from ..stats.ranking import Ranking
-from ..table import Outcome, Table
-from ..table.column import ColumnError
-from ..table.outcome import two_values
-from ..table.spelling import affirmative, folded
 
 _OUTCOME_NAMES = {"outcome", "target", "y", "label", "class", "diagnosis", "disease", "event", "status", "death"}
 # A numeric column with this few values may hold the codes of a category.

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from itertools import count
 
+from ..data import Outcome, Table
 from ..export.history import History
 from ..model.cohort import Cohort
 from ..model.evaluation import Evaluation
@@ -13,7 +14,6 @@ from ..model.stepwise import step
 from ..model.terms import Term, columns_of, in_model_order
 from ..plot.analysis import Analysis
 from ..stats.point import Point
-from ..table import Outcome, Table
 from ..text import require_choice
 
 

@@ -6,10 +6,10 @@ from threading import RLock
 
 import ipywidgets
 
+from ..data import Outcome
 from ..plot.analysis import Analysis
 from ..plot.panel import SCREEN
 from ..stats.point import Point
-from ..table import Outcome
 from ..text import fixed
 from . import parts, presenter
 from .background import Background

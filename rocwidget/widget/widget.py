@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import ipywidgets
 import pandas as pd
 
+from ..data import Table
 from ..export import files, tables
 from ..export.code import analysis_code
 from ..export.images import FIGURE_FORMATS, JOURNAL_DPI, figure_bytes
@@ -20,7 +21,6 @@ from ..model.model import Model
 from ..model.terms import columns_of
 from ..plot.figures import draw_analysis
 from ..stats.point import Point
-from ..table import Table
 from .actions import Actions
 from .catalog import Catalog
 from .changes import TRAITS, Setting, changed_settings, trait_values
