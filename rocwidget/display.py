@@ -15,17 +15,6 @@ class Summary:
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
 
-    def column_widths(self, total: float, character: float) -> list[float]:
-        """Widths within `total` that keep each number on one line; the names take what is left."""
-        columns = zip(self.header, zip(*self.rows, strict=True), strict=True)
-        needs = [
-            max(*(len(word) + 1 for word in name.split()), len(name) // 2, *map(len, cells)) for name, cells in columns
-        ]
-        first, *others = (character * (need + 4) for need in needs)
-        widths = [min(first, total - sum(others)), *others]
-        stretch = min(total / sum(widths), 1.4)
-        return [width * stretch for width in widths]
-
     def as_text(self) -> str:
         lines = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]

@@ -2,17 +2,36 @@
 
 import difflib
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
 
-DASH = "–"
+DASH, MINUS = "–", "−"
 
 
 def fixed(value: float, digits: int = 3) -> str:
-    return DASH if math.isnan(value) else f"{value:z.{digits}f}"
+    return DASH if math.isnan(value) else f"{value:z.{digits}f}".replace("-", MINUS)
 
 
 def significant(value: float, digits: int = 3) -> str:
+    return computable(value, digits).replace("-", MINUS)
+
+
+def aligned(values: Sequence[float]) -> list[str]:
+    """A column of like quantities, all with the decimals that give the largest three digits."""
+    largest = max((abs(value) for value in values if math.isfinite(value)), default=0)
+    if not 1e-6 < largest < 1e7:
+        return [significant(value) for value in values]
+    return [fixed(value, max(2 - math.floor(math.log10(largest)), 0)) for value in values]
+
+
+def typeset(condition: str) -> str:
+    """A rule or an equation for print, where a minus is not a hyphen."""
+    return re.sub(r"(?<=[≥≤=<>] )-(?=\d)|(?<= )-(?= \d)", MINUS, condition)
+
+
+def computable(value: float, digits: int = 3) -> str:
+    """To significant digits, in a form that `float` reads."""
     if not math.isfinite(value):
         return DASH if math.isnan(value) else str(value).replace("inf", "∞")
     return _spell(Context(prec=digits).create_decimal_from_float(float(value)), digits)
@@ -35,7 +54,7 @@ def percent(value: float, unit: str = "%") -> str:
         digits = -math.floor(math.log10(value)) - 1
     elif 0.9995 <= value < 1:
         digits = max(-math.floor(math.log10(1 - value)) - 2, 2)
-    return f"{100 * value:.{digits}f}{unit}"
+    return fixed(100 * value, digits) + unit
 
 
 def span(low: float, high: float, spell: Callable[[float], str] = fixed) -> str:
@@ -46,6 +65,10 @@ def span(low: float, high: float, spell: Callable[[float], str] = fixed) -> str:
 
 def percent_span(low: float, high: float) -> str:
     return span(low, high, lambda value: percent(value, unit=""))
+
+
+def sentence(words: str) -> str:
+    return f"{words[:1].upper()}{words[1:]}."
 
 
 def p_number(p: float) -> str:
@@ -74,16 +97,10 @@ def suggestion(word: object, options: Iterable[object]) -> str:
     return f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""
 
 
-def require_choice(what: str, value: object, options: Sequence[str]) -> None:
-    if value not in options:
-        choices = listing(map(repr, options), most=len(options), last="or")
-        raise ValueError(f"{what} must be {choices}, not {value!r}.{suggestion(value, options)}")
-
-
 def cutoff_between(value: float, above: float, up_to: float, digits: int = 3) -> str:
     """The shortest rounding of `value` that stays in (above, up_to], and so selects the same subjects."""
     if not math.isfinite(value):
-        return significant(value)
+        return str(value)
     exact = Decimal(repr(float(value)))
     for precision in range(digits, 18):
         for rounding in (ROUND_HALF_EVEN, ROUND_FLOOR, ROUND_CEILING):
@@ -93,12 +110,11 @@ def cutoff_between(value: float, above: float, up_to: float, digits: int = 3) ->
     return repr(float(value))
 
 
-def observed_cutoff(value: float, above: float, up_to: float) -> str:
-    """A measured value as it was recorded. A derived one, such as a BMI, has more digits than anybody reads."""
-    recorded = f"{value:z.7g}"
-    return (
-        recorded if float(recorded) == value and math.isfinite(value) else cutoff_between(value, above, up_to, digits=4)
-    )
+def as_recorded(value: float) -> str | None:
+    """A number as it was measured or typed. None for a computed one, which has more digits than anybody reads."""
+    recorded = f"{value:z.12g}"
+    digits = len(Decimal(recorded).normalize().as_tuple().digits) if math.isfinite(value) else 0
+    return recorded if float(recorded) == value and digits <= 11 else None
 
 
 def negated(number: str) -> str:

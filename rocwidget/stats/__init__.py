@@ -1,1 +1,1 @@
-"""Arrays in, results out. Nothing here knows of tables, figures or widgets."""
+"""Arrays in, numbers out."""

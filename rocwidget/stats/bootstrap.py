@@ -1,13 +1,12 @@
 """The stratified bootstrap of a curve. A resample is a vector of counts, so nothing is sorted again."""
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
 from .arrays import Floats, Ints
 from .ranking import Ranking
-from .resampling import resample
 
 Measure = Callable[[Floats, Floats], Floats | float]
 
@@ -39,29 +38,38 @@ class _Stratum:
         return totals
 
 
-def bootstrap(ranking: Ranking, resamples: int, seed: int | None, measure: Measure | None = None) -> Floats:
-    """Each resample's `measure(fpr, sensitivity)`, or by default its AUC."""
-    cases, controls = ranking.cases[::-1], ranking.controls[::-1]
-    # Neighbouring scores that hold the same single class lie on one line in every resample.
-    kind = np.sign(cases) - np.sign(controls)
-    starts = np.flatnonzero(np.r_[True, (kind[1:] != kind[:-1]) | (kind[1:] == 0)])
-    first, second = (_Stratum(np.add.reduceat(counts, starts)) for counts in (cases, controls))
-    task = partial(_measures, measure, first, second) if measure else partial(_areas, first, second)
-    return resample(task, resamples, seed=seed, size=first.cost + second.cost, label="Bootstrap")
+@dataclass(frozen=True)
+class CurveBootstrap:
+    """Draws resamples of an unweighted ranking, keeping the size of each class."""
 
+    cases: _Stratum
+    controls: _Stratum
 
-def _areas(cases: _Stratum, controls: _Stratum, generator: np.random.Generator, count: int) -> Floats:
-    heights, widths = cases.draw_totals(generator, count), controls.draw(generator, count)
-    before, after = cases.runs.searchsorted(controls.runs), cases.runs.searchsorted(controls.runs, side="right")
-    doubled = sum(np.einsum("ij,ij->i", heights.take(side, axis=1), widths) for side in (before, after))
-    return np.divide(doubled, 2 * cases.n * controls.n)
+    @classmethod
+    def of(cls, ranking: Ranking) -> "CurveBootstrap":
+        cases, controls = ranking.cases[::-1], ranking.controls[::-1]
+        # Neighbouring scores that hold the same single class lie on one line in every resample.
+        kind = np.sign(cases) - np.sign(controls)
+        starts = np.flatnonzero(np.r_[True, (kind[1:] != kind[:-1]) | (kind[1:] == 0)])
+        return cls(_Stratum(np.add.reduceat(cases, starts)), _Stratum(np.add.reduceat(controls, starts)))
 
+    @property
+    def cost(self) -> int:
+        """The array elements that one resample touches."""
+        return self.cases.cost + self.controls.cost
 
-def _measures(
-    measure: Measure, cases: _Stratum, controls: _Stratum, generator: np.random.Generator, count: int
-) -> Floats:
-    corners = np.arange(max(cases.runs[-1], controls.runs[-1]) + 2)
-    sensitivity, fpr = (
-        s.draw_totals(generator, count)[:, s.runs.searchsorted(corners)] / s.n for s in (cases, controls)
-    )
-    return np.array([measure(x, y) for x, y in zip(fpr, sensitivity, strict=True)])
+    def areas(self, generator: np.random.Generator, count: int) -> Floats:
+        cases, controls = self.cases, self.controls
+        heights, widths = cases.draw_totals(generator, count), controls.draw(generator, count)
+        before, after = cases.runs.searchsorted(controls.runs), cases.runs.searchsorted(controls.runs, side="right")
+        doubled = sum(np.einsum("ij,ij->i", heights.take(side, axis=1), widths) for side in (before, after))
+        return np.divide(doubled, 2 * cases.n * controls.n)
+
+    def measures(self, measure: Measure, generator: np.random.Generator, count: int) -> Floats:
+        """Each resample's `measure(fpr, sensitivity)`."""
+        corners = np.arange(max(self.cases.runs[-1], self.controls.runs[-1]) + 2)
+        sensitivity, fpr = (
+            stratum.draw_totals(generator, count)[:, stratum.runs.searchsorted(corners)] / stratum.n
+            for stratum in (self.cases, self.controls)
+        )
+        return np.array([measure(x, y) for x, y in zip(fpr, sensitivity, strict=True)])

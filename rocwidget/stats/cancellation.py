@@ -1,32 +1,41 @@
-"""Lets another thread abandon a long computation."""
+"""Lets whoever started a long computation follow it, and abandon it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from threading import Event
-
-_signal: ContextVar[Event | None] = ContextVar("cancellation", default=None)
+from dataclasses import dataclass
 
 
 class Cancelled(Exception):
     pass
 
 
+@dataclass
+class Job:
+    """`report` hears of the share of the work that is done."""
+
+    report: Callable[[float], None] = lambda share: None
+    is_cancelled: bool = False
+
+
+_job: ContextVar[Job | None] = ContextVar("job", default=None)
+
+
 @contextmanager
-def cancellable(signal: Event) -> Iterator[None]:
-    """Within the block, work runs in the background and raises `Cancelled` once `signal` is set."""
-    token = _signal.set(signal)
+def running(job: Job) -> Iterator[None]:
+    """Within the block, work raises `Cancelled` once the job is cancelled."""
+    token = _job.set(job)
     try:
         yield
     finally:
-        _signal.reset(token)
+        _job.reset(token)
 
 
-def in_background() -> bool:
-    return _signal.get() is not None
+def current_job() -> Job | None:
+    return _job.get()
 
 
 def checkpoint() -> None:
-    signal = _signal.get()
-    if signal is not None and signal.is_set():
+    job = _job.get()
+    if job is not None and job.is_cancelled:
         raise Cancelled

@@ -1,89 +1,69 @@
-"""Rules that choose a cutoff."""
+"""The best points of a ranking, by each rule. Each function returns positions, the most sensitive first."""
 
-import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Real
+from math import ceil
 from typing import Any
 
 import numpy as np
 
-from ..text import percent, require_choice
 from .arrays import Ints
 from .ranking import Ranking
 
-RULES = ("youden", "closest", "cost", "sensitivity", "specificity")
-DEFAULT_TARGETS = {"cost": 1.0, "sensitivity": 0.9, "specificity": 0.9}
+# Sums of weights that agree to this share of their size are equal but for rounding.
+_ROUNDING = 1e-12
 
 
-def check_prevalence(prevalence: float | None) -> None:
-    if prevalence is not None and not (isinstance(prevalence, Real) and 0 < prevalence < 1):
-        raise ValueError(f"prevalence must lie between 0 and 1 (0.05 for 5%), not {prevalence!r}.")
+def youden(ranking: Ranking) -> Ints:
+    gain = ranking.tp[:-1] * ranking.control_total
+    gain -= ranking.fp[:-1] * ranking.case_total
+    slack = _ROUNDING * ranking.case_total * ranking.control_total if ranking.is_weighted else 0
+    return np.flatnonzero(gain >= gain.max() - slack)
 
 
-@dataclass(frozen=True)
-class Rule:
-    """One of `RULES`. `target` is the required rate, or a false negative's cost in false positives."""
+def closest(ranking: Ranking) -> Ints:
+    cases, controls = ranking.case_total, ranking.control_total
+    return _least(ranking, lambda fn, fp, _: (fn * controls) ** 2 + (fp * cases) ** 2)
 
-    name: str = "youden"
-    target: float | None = None
-    prevalence: float | None = None
 
-    def __post_init__(self) -> None:
-        require_choice("The cutoff rule", self.name, RULES)
-        check_prevalence(self.prevalence)
-        if self.name != "cost":
-            object.__setattr__(self, "prevalence", None)
-        if self.name not in DEFAULT_TARGETS:
-            if self.target is not None:
-                raise ValueError(f"The rule {self.name!r} takes no target.")
-        elif self.target is None:
-            object.__setattr__(self, "target", DEFAULT_TARGETS[self.name])
-        elif not isinstance(self.target, Real):
-            raise ValueError(f"The rule's target must be a number, not {self.target!r}.")
-        elif self.name == "cost" and not 0 < self.target < math.inf:
-            raise ValueError(f"The cost of a false negative must be above 0, not {self.target!r}.")
-        elif self.name != "cost" and not 0 <= self.target <= 1:
-            raise ValueError(f"A required {self.name} lies between 0 and 1 (0.95 for 95%), not {self.target!r}.")
+def least_cost(ranking: Ranking, cost: float, prevalence: float | None) -> Ints:
+    """A false negative costs `cost` false positives."""
+    weight = _as_typed(cost)
+    if prevalence is not None:
+        odds = _as_typed(prevalence) / (1 - _as_typed(prevalence))
+        weight *= odds * Fraction(ranking.control_total) / Fraction(ranking.case_total)
+    return _least(ranking, lambda fn, fp, number: fn * number(weight) + fp)
 
-    def __str__(self) -> str:
-        target = self.target or 0.0
-        if self.name == "cost":
-            at = f" at a prevalence of {percent(self.prevalence)}" if self.prevalence else ""
-            return f"the least expected cost{at}, a false negative costing {target:g} times a false positive"
-        return {
-            "youden": "the largest Youden index",
-            "closest": "the point closest to the top-left corner",
-            "sensitivity": f"the best specificity at a sensitivity of at least {100 * target:g}%",
-            "specificity": f"the best sensitivity at a specificity of at least {100 * target:g}%",
-        }[self.name]
 
-    def optima(self, ranking: Ranking) -> Ints:
-        """The positions of the best points, the most sensitive first."""
-        tp, fp, cases, controls = ranking.tp, ranking.fp, ranking.n_cases, ranking.n_controls
-        if self.name == "youden":
-            gain = tp[:-1] * controls
-            gain -= fp[:-1] * cases
-            return np.flatnonzero(gain == gain.max())
-        if self.name == "closest":
-            return _least(ranking, lambda fn, fp, _: (fn * controls) ** 2 + (fp * cases) ** 2)
-        target = Fraction(str(self.target))
-        if self.name == "cost":
-            share = Fraction(str(self.prevalence)) if self.prevalence else Fraction(cases, cases + controls)
-            weight = target * share / (1 - share) * controls / cases
-            return _least(ranking, lambda fn, fp, number: fn * number(weight) + fp)
-        if self.name == "sensitivity":
-            fewest_fp = fp[np.count_nonzero(tp >= math.ceil(target * cases)) - 1]
-            return np.array([np.count_nonzero(fp > fewest_fp)])
-        most_tp = tp[np.count_nonzero(fp > controls - math.ceil(target * controls))]
-        return np.array([np.count_nonzero(tp >= most_tp) - 1])
+def at_sensitivity(ranking: Ranking, required: float) -> Ints:
+    enough = np.count_nonzero(ranking.tp >= _at_least(required, ranking.case_total))
+    fewest_fp = ranking.fp[enough - 1]
+    return np.array([np.count_nonzero(ranking.fp > fewest_fp)])
+
+
+def at_specificity(ranking: Ranking, required: float) -> Ints:
+    allowed = ranking.control_total - _at_least(required, ranking.control_total)
+    most_tp = ranking.tp[np.count_nonzero(ranking.fp > allowed)]
+    return np.array([np.count_nonzero(ranking.tp >= most_tp) - 1])
+
+
+def _as_typed(number: float) -> Fraction:
+    """0.9 as nine tenths, which its binary form is not."""
+    return Fraction(str(number))
+
+
+def _at_least(share: float, total: float) -> float:
+    if isinstance(total, int):
+        return ceil(_as_typed(share) * total)
+    return share * total * (1 - _ROUNDING)
 
 
 def _least(ranking: Ranking, loss: Callable[[Any, Any, type], Any]) -> Ints:
-    """Shortlist in floating point, then decide in exact arithmetic."""
-    fn, fp = ranking.n_cases - ranking.tp, ranking.fp
+    """Shortlist in floating point, then decide in exact arithmetic where the counts are whole."""
+    fn, fp = ranking.case_total - ranking.tp, ranking.fp
     rough = loss(fn.astype(float), fp.astype(float), float)
-    near = np.flatnonzero(rough <= rough.min() * (1 + 1e-12))
+    near = np.flatnonzero(rough <= rough.min() * (1 + _ROUNDING))
+    if ranking.is_weighted:
+        return near
     exact = loss(fn[near].astype(object), fp[near].astype(object), Fraction)
     return near[exact == exact.min()]

@@ -12,17 +12,20 @@ from .arrays import Floats, Ints, Mask
 class Ranking:
     """Distinct scores, ascending, with the cases (`tp`) and controls (`fp`) at or above each.
 
-    `tp` and `fp` end with one more entry, a zero: the point where nobody is positive.
+    `tp` and `fp` end with one more entry, a zero: the point where nobody is positive. They are whole
+    numbers, or in a weighted sample sums of weights.
     """
 
     scores: Floats
-    tp: Ints
-    fp: Ints
+    tp: np.ndarray
+    fp: np.ndarray
     _outlines: dict[int, Ints] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def of(cls, scores: Floats, is_case: Mask, tolerance: float = 0.0) -> "Ranking":
-        """Rank `scores`; neighbours within `tolerance` tie, at the lower one."""
+    def of(cls, scores: Floats, is_case: Mask, tolerance: float = 0.0, weights: Floats | None = None) -> "Ranking":
+        """Rank `scores`; neighbours within `tolerance` tie, at the lower one. A weight of 0 leaves one out."""
+        if weights is not None:
+            return cls._weighted(scores, is_case, tolerance, weights)
         # Two value sorts and a merge beat one argsort; a stable sort of two runs is a merge.
         n = len(scores)
         runs = np.concatenate([scores.compress(~is_case), scores.compress(is_case)])
@@ -36,46 +39,76 @@ class Ranking:
         del runs, order
         np.cumsum(tp[::-1], out=tp[::-1])
 
-        starts_group = np.ones(n + 1, dtype=bool)
-        np.greater(merged[1:], merged[:-1] + tolerance if tolerance else merged[:-1], out=starts_group[1:n])
-        if starts_group.all():
+        starts_tie = _starts_tie(merged, tolerance)
+        if starts_tie.all():
             positives = np.arange(n, -1, -1)
         else:
-            starts = np.flatnonzero(starts_group)
+            starts = np.flatnonzero(starts_tie)
             merged, tp, positives = merged.take(starts[:-1]), tp.take(starts), n - starts
         positives -= tp
         return cls(merged, tp, positives)
 
-    @property
-    def n_cases(self) -> int:
-        return int(self.tp[0])
+    @classmethod
+    def _weighted(cls, scores: Floats, is_case: Mask, tolerance: float, weights: Floats) -> "Ranking":
+        counted = np.flatnonzero(weights > 0)
+        order = counted[scores[counted].argsort()]
+        ascending, weights, is_case = scores[order], weights[order], is_case[order]
+        starts = np.flatnonzero(_starts_tie(ascending, tolerance))
+        tp = np.append(np.cumsum((weights * is_case)[::-1])[::-1], 0.0)
+        fp = np.append(np.cumsum((weights * ~is_case)[::-1])[::-1], 0.0)
+        return cls(ascending[starts[:-1]], tp[starts], fp[starts])
 
     @property
-    def n_controls(self) -> int:
-        return int(self.fp[0])
+    def is_weighted(self) -> bool:
+        return self.tp.dtype.kind == "f"
 
     @property
-    def cases(self) -> Ints:
+    def case_total(self) -> float:
+        return self.tp[0].item()
+
+    @property
+    def control_total(self) -> float:
+        return self.fp[0].item()
+
+    @property
+    def total(self) -> float:
+        return self.case_total + self.control_total
+
+    def sensitivity(self, positions: Ints | slice = slice(None)) -> Floats:
+        return self.tp[positions] / self.case_total
+
+    def fpr(self, positions: Ints | slice = slice(None)) -> Floats:
+        return self.fp[positions] / self.control_total
+
+    def quantile_positions(self, shares: Floats) -> Ints:
+        """The positions of the scores that these shares of the subjects lie below."""
+        at_or_below = self.total - self.tp[1:] - self.fp[1:]
+        return np.minimum(at_or_below.searchsorted(shares * self.total, side="right"), len(self.scores) - 1)
+
+    @property
+    def cases(self) -> np.ndarray:
         """The number of cases at each score."""
         return self.tp[:-1] - self.tp[1:]
 
     @property
-    def controls(self) -> Ints:
+    def controls(self) -> np.ndarray:
         """The number of controls at each score."""
         return self.fp[:-1] - self.fp[1:]
 
     @cached_property
     def auc(self) -> float:
         controls = self.controls
-        doubled = int(controls @ self.tp[:-1]) + int(controls @ self.tp[1:])
-        return doubled / (2 * self.n_cases * self.n_controls)
+        doubled = (controls @ self.tp[:-1]).item() + (controls @ self.tp[1:]).item()
+        auc = doubled / (2 * self.case_total * self.control_total)
+        # Sums of weights round, and a perfect ranking must still be known as one.
+        return round(auc, 13) if self.is_weighted else auc
 
     def locate(self, scores: Floats) -> Ints:
-        """The position of each of the ranked scores."""
+        """The position of each score's tie."""
         order = scores.argsort()
         positions = np.empty(len(scores), dtype=np.int64)
-        positions[order] = np.repeat(np.arange(len(self.scores)), self.cases + self.controls)
-        return positions
+        positions[order] = self.scores.searchsorted(scores[order], side="right") - 1
+        return np.maximum(positions, 0, out=positions)
 
     def outline(self, resolution: int) -> Ints:
         """Positions whose polyline stays within 0.36 / `resolution` of the curve in the unit square."""
@@ -89,7 +122,7 @@ class Ranking:
             return np.arange(last + 1)
 
         def travelled(positions: Ints) -> Floats:
-            return 2 - self.tp[positions] / self.n_cases - self.fp[positions] / self.n_controls
+            return 2 - self.sensitivity(positions) - self.fpr(positions)
 
         # Bisect for all marks along the path at once, so that the cost does not grow with the rows.
         marks = np.linspace(0, 2, 2 * resolution + 1)
@@ -100,3 +133,10 @@ class Ranking:
             before, after = np.where(reached, before, middle), np.where(reached, middle, after)
         long_step = travelled(after) - travelled(before) > 0.1 / resolution
         return np.unique(np.concatenate([[0, last], after, before[long_step]]))
+
+
+def _starts_tie(ascending: Floats, tolerance: float) -> Mask:
+    """Whether each score differs from the one before, with one more True for the end."""
+    starts = np.ones(len(ascending) + 1, dtype=bool)
+    np.greater(ascending[1:], ascending[:-1] + tolerance if tolerance else ascending[:-1], out=starts[1:-1])
+    return starts

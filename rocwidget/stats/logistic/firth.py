@@ -100,11 +100,13 @@ def _is_small(likelihood: Likelihood) -> bool:
     return likelihood.matrix.size * len(likelihood.matrix) < _SEARCH_COST
 
 
-def estimate(likelihood: Likelihood, diverged: Optimum) -> Optimum:
-    """Firth's estimate, given where the plain fit was heading."""
+def estimate(likelihood: Likelihood, plain: Optimum, separated: bool) -> Optimum:
+    """Firth's estimate, given where the plain fit ended or was heading."""
+    if not separated:
+        return maximise(likelihood, plain.coefficients, search=False)
     if _is_small(likelihood):
         return maximise(likelihood, likelihood.null_coefficients)
-    near = diverged.coefficients if diverged.approach is None else diverged.approach
+    near = plain.coefficients if plain.approach is None else plain.approach
     # Far out, too few subjects may be left uncertain to determine the penalty.
     while math.isinf((best := maximise(likelihood, near)).deviance) and near.any():
         near = near / 4

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
-from scipy.special import chdtrc, ndtr
+from scipy.special import chdtrc, expit, ndtr
 
-from ..arrays import Floats, Mask
+from ..arrays import Floats, Ints, Mask
+from ..groups import group_sums, small_sample_factor
 from ..intervals import critical_z
 from . import firth
 from .aliasing import NEARLY_DEPENDENT, independent_basis
@@ -32,6 +33,7 @@ class Fit:
     kept: Mask
     deviance: float
     separated: bool
+    is_firth: bool = False
 
     @property
     def rank(self) -> int:
@@ -49,6 +51,21 @@ class Fit:
     def _working_covariance(self) -> Floats:
         return inverse(self.likelihood.evaluate(self.optimum.coefficients).information)
 
+    @property
+    def covariance(self) -> Floats:
+        """Of the coefficients, from the likelihood's curvature; zero for an aliased row."""
+        return self.basis.T @ self._working_covariance @ self.basis
+
+    def sandwich(self, groups: Ints | None, n: int) -> Floats:
+        """The covariance that holds for weighted rows, independent between `groups` or else between all `n`."""
+        likelihood = self.likelihood
+        residuals = likelihood.is_case - expit(self.optimum.coefficients @ likelihood.matrix)
+        if likelihood.weights is not None:
+            residuals *= likelihood.weights
+        sums = group_sums(likelihood.matrix * residuals, groups)
+        bread = self.basis.T @ self._working_covariance
+        return bread @ (sums @ sums.T) @ bread.T * small_sample_factor(n if groups is None else sums.shape[1])
+
     def std_errors(self, contrasts: Floats) -> Floats:
         """Of each row of `contrasts` times the coefficients."""
         working = contrasts @ self.basis.T
@@ -57,8 +74,8 @@ class Fit:
         return size * np.sqrt(np.abs(((working @ self._working_covariance) * working).sum(axis=1)))
 
     def inference(self, contrasts: Floats) -> tuple[Floats, Floats, Floats]:
-        """95% limits and p-values: Wald's, or from the profile penalised likelihood after separation."""
-        if not self.separated:
+        """95% limits and p-values: Wald's, or from the profile penalised likelihood for Firth's fit."""
+        if not self.is_firth:
             estimates, errors = contrasts @ self.coefficients, self.std_errors(contrasts)
             margins = critical_z(0.95) * errors
             return estimates - margins, estimates + margins, 2 * ndtr(-np.abs(estimates / errors))
@@ -72,11 +89,11 @@ class Fit:
     def test_against(self, span: Floats, deviance: float) -> tuple[float, int, float]:
         """The likelihood-ratio statistic, degrees of freedom and p against a model nested in this one.
 
-        That model has `deviance`, and its design is `span` times this fit's working design. After
-        separation both models take this one's penalty, so that the test does not depend on units.
+        That model has `deviance`, and its design is `span` times this fit's working design. In
+        Firth's fit both models take this one's penalty, so that the test does not depend on units.
         """
         df = self.rank - len(span)
-        if self.separated:
+        if self.is_firth:
             restricted = firth.maximise(self.likelihood, self.likelihood.null_coefficients, span)
             statistic = restricted.deviance - self.optimum.deviance
         else:
@@ -84,16 +101,15 @@ class Fit:
         statistic = max(statistic, 0.0)
         return statistic, df, float(chdtrc(df, statistic)) if df else 1.0
 
-    def overall_p_value(self) -> float:
-        return self.test_against(np.eye(1, self.rank), self.likelihood.null_deviance)[2]
 
-
-def fit_logistic(likelihood: Likelihood, start: Floats | None = None, *, resample: bool = False) -> Fit:
+def fit_logistic(
+    likelihood: Likelihood, start: Floats | None = None, *, resample: bool = False, always_firth: bool = False
+) -> Fit:
     """The maximum-likelihood fit, or Firth's where that does not exist."""
     fit = maximum_likelihood(likelihood, start, resample=resample)
-    if not fit.separated:
+    if not fit.separated and not always_firth:
         return fit
-    return replace(fit, optimum=firth.estimate(fit.likelihood, fit.optimum))
+    return replace(fit, optimum=firth.estimate(fit.likelihood, fit.optimum, fit.separated), is_firth=True)
 
 
 def maximum_likelihood(likelihood: Likelihood, start: Floats | None = None, *, resample: bool = False) -> Fit:
@@ -108,22 +124,22 @@ def maximum_likelihood(likelihood: Likelihood, start: Floats | None = None, *, r
         start = likelihood.null_coefficients
         current = likelihood.evaluate(start)
     if independence(current.information) < NEARLY_DEPENDENT:
-        if likelihood.weights is not None:
-            likelihood = likelihood.subset(likelihood.weights > 0)
-        basis, kept = independent_basis(likelihood.matrix)
+        counted = likelihood if likelihood.weights is None else likelihood.subset(likelihood.weights > 0)
+        basis, kept = independent_basis(counted.matrix)
         likelihood = replace(likelihood, matrix=basis @ likelihood.matrix)
         start, current = _start(likelihood)
 
-    # A deviance under 2 log 2 leaves every subject on the right side: complete separation.
+    # A deviance under 2 log 2 times the least weight leaves every subject on the right side: complete separation.
+    floor = likelihood.least_weight
     reuse_below = 0.01 * min(likelihood.class_sizes) if n > _SMALL else 0.0
-    climb = partial(newton, likelihood.evaluate, floor=1.0, reuse_below=reuse_below)
+    climb = partial(newton, likelihood.evaluate, floor=floor, reuse_below=reuse_below)
     rough = resample and n > _SMALL
     optimum = climb(start, current, tolerance=1e-4 if rough else TOLERANCE)
-    overlap = optimum.deviance >= 1 and proves_overlap(likelihood, optimum)
+    overlap = optimum.deviance >= floor and proves_overlap(likelihood, optimum)
     if rough and not overlap:
         optimum = climb(optimum.coefficients, likelihood.evaluate(optimum.coefficients))
-        overlap = optimum.deviance >= 1 and proves_overlap(likelihood, optimum)
-    if optimum.deviance < 1:
+        overlap = optimum.deviance >= floor and proves_overlap(likelihood, optimum)
+    if optimum.deviance < floor:
         return Fit(likelihood, optimum, basis, kept, 0.0, separated=True)
     return Fit(likelihood, optimum, basis, kept, optimum.deviance, not overlap and is_separated(likelihood, optimum))
 

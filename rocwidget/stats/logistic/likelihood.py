@@ -62,6 +62,11 @@ class Likelihood:
         return float(total + surplus) / 2, float(total - surplus) / 2
 
     @property
+    def least_weight(self) -> float:
+        """Of the subjects that count, but no more than 1."""
+        return 1.0 if self.weights is None else float(np.where(self.weights > 0, self.weights, 1).min(initial=1))
+
+    @property
     def null_coefficients(self) -> Floats:
         cases, controls = self.class_sizes
         coefficients = np.zeros(len(self.matrix))

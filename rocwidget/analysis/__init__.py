@@ -1,0 +1,1 @@
+"""Settings, their edits, and the analysis that they give. Nothing here is a widget."""

@@ -1,0 +1,1 @@
+"""The public functions, and the thin classes that they return."""

@@ -1,0 +1,225 @@
+"""A sample: the rows in use, with their events, weights and groups."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..stats.arrays import Floats, Ints, Mask
+from ..stats.censoring import Timeline
+from ..stats.groups import count_groups
+from ..stats.ranking import Ranking
+from ..text import count, listing
+from .attrition import Attrition
+from .rows import Classes, Rows
+from .study import Study
+from .table import Table
+from .words import Words
+
+# With fewer groups than the first, p-values run small; with fewer than the second, variances mean nothing.
+FEW_GROUPS, TOO_FEW_GROUPS = 30, 10
+_FEWEST_AT_HORIZON = 5
+
+
+class Enrolled(NamedTuple):
+    n: int
+    n_events: int
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The arrays cover the used `rows` of the table.
+
+    Attributes:
+        has_event: Whether the outcome is positive, at any time.
+        gaps: Each column that the sample reads, with the rows of the table that it costs.
+        enrolled: The rows that had an outcome, before any predictor was asked for.
+        drawn: In a resample, the rows that were drawn, with repeats. The others count for nothing.
+    """
+
+    table: Table
+    classes: Classes
+    rows: Rows
+    has_event: Mask
+    gaps: Mapping[Hashable, Mask | None]
+    enrolled: Enrolled
+    study: Study = Study()
+    words: Words = Words()
+    sampling_weights: Floats | None = None
+    groups: Ints | None = None
+    timeline: Timeline | None = None
+    drawn: Ints | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A pickle travels, so it must not take the table's other columns along.
+        state = {field.name: getattr(self, field.name) for field in fields(self)}
+        return state | {"table": self.table.only(self.gaps), "attrition": self.attrition}
+
+    @property
+    def n(self) -> int:
+        return self.rows.n
+
+    @cached_property
+    def is_case(self) -> Mask:
+        if self.timeline is None:
+            return self.has_event
+        return self.has_event & (self.time <= self.study.horizon)
+
+    @cached_property
+    def time(self) -> Floats:
+        assert self.timeline is not None
+        return self.timeline.times[self.timeline.places]
+
+    @cached_property
+    def is_censored(self) -> Mask:
+        """Whether follow-up ended before the horizon, which leaves a row neither case nor control."""
+        if self.timeline is None:
+            return np.zeros(self.n, dtype=bool)
+        return self.timeline.is_censored & (self.time < self.study.horizon)
+
+    @property
+    def is_control(self) -> Mask:
+        return ~self.is_case & ~self.is_censored
+
+    @cached_property
+    def n_cases(self) -> int:
+        return int(np.count_nonzero(self.is_case))
+
+    @cached_property
+    def n_censored(self) -> int:
+        return 0 if self.timeline is None else int(np.count_nonzero(self.is_censored))
+
+    @property
+    def n_controls(self) -> int:
+        return self.n - self.n_cases - self.n_censored
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.sampling_weights is not None or self.timeline is not None
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether the rows are independent and weigh the same, so that the classical formulas hold."""
+        return not self.is_weighted and self.groups is None
+
+    @cached_property
+    def n_groups(self) -> int:
+        """The number of independent units."""
+        return count_groups(np.ones(self.n, dtype=bool), self.groups)
+
+    @property
+    def has_variances(self) -> bool:
+        return not self.study.groups or self.n_groups >= TOO_FEW_GROUPS
+
+    @cached_property
+    def weights_before_censoring(self) -> Floats | None:
+        if self.drawn is None:
+            return self.sampling_weights
+        times_drawn = np.bincount(self.drawn, minlength=self.n).astype(float)
+        return times_drawn if self.sampling_weights is None else times_drawn * self.sampling_weights
+
+    @cached_property
+    def weights(self) -> Floats | None:
+        """What each row counts for: its sampling weight, the times it was drawn, and its censoring weight."""
+        weights = self.weights_before_censoring
+        if self.timeline is None or self.study.horizon is None:
+            return weights
+        weights = np.ones(self.n) if weights is None else weights
+        return weights * self.timeline.censoring_weights(self.study.horizon, weights)
+
+    @cached_property
+    def fitting_weights(self) -> Floats | None:
+        """The weights with a mean of 1, so that their unit does not sway a penalty."""
+        if self.weights is None or not self.is_weighted:
+            return self.weights
+        return self.weights * ((self.n if self.drawn is None else len(self.drawn)) / self.weights.sum())
+
+    @property
+    def prevalence(self) -> float:
+        return self.n_cases / self.n if self.weights is None else float(self.weights @ self.is_case / self.weights.sum())
+
+    def rank(self, scores: Floats, tolerance: float = 0.0) -> Ranking:
+        if self.drawn is not None and not self.is_weighted:
+            return Ranking.of(scores.take(self.drawn), self.is_case.take(self.drawn), tolerance)
+        return Ranking.of(scores, self.is_case, tolerance, self.weights)
+
+    def resampled(self, drawn: Ints) -> "Sample":
+        return replace(self, drawn=drawn)
+
+    def narrowed(self, kept: Mask) -> "Sample":
+        """Only some of the rows. Censoring weights are estimated again from those."""
+        if kept.all():
+            return self
+        timeline = self.timeline
+        return replace(
+            self,
+            rows=self.rows.narrowed(kept),
+            has_event=self.has_event[kept],
+            sampling_weights=None if self.sampling_weights is None else self.sampling_weights[kept],
+            groups=None if self.groups is None else renumbered(self.groups[kept]),
+            timeline=timeline and Timeline(timeline.times, timeline.places[kept], timeline.is_censored[kept]),
+        )
+
+    def requiring(self, gaps: Mapping[Hashable, Mask | None]) -> "Sample":
+        """Without the rows that lack any of these columns. Both classes must remain."""
+        complete = self.table.complete(gaps.values())
+        widened = {**gaps, **{name: mask for name, mask in self.gaps.items() if gaps.get(name) is None}}
+        return replace(self, gaps=widened).narrowed(self.rows.pick(complete.used)).checked()
+
+    def checked(self, context: str = "") -> "Sample":
+        if self.problem:
+            raise ValueError(f"{self.problem} {context or self.attrition.losses}".strip())
+        return self
+
+    @property
+    def problem(self) -> str:
+        """Why no curve can be drawn from this sample, if none can."""
+        horizon = self.study.horizon
+        if not self.n:
+            return "There are no complete rows, and both classes are needed."
+        if horizon is not None:
+            followed, longest = int(np.count_nonzero(self.time >= horizon)), self.time.max()
+            if not followed or (self.n_censored and followed < _FEWEST_AT_HORIZON):
+                return (
+                    f"The horizon of {horizon:g} is past the follow-up: it is reached in {count(followed, 'row')}, "
+                    f"and the longest time in {self.study.time!r} is {longest:g}. Choose an earlier one."
+                )
+            if not self.n_cases:
+                return f"Nobody has {self.classes} by the horizon of {horizon:g}. Choose a later one."
+        if not self.n_cases or not self.n_controls:
+            only = self.classes.positive if self.n_cases else self.classes.negative
+            return f"All {self.n:,} complete rows have {self.classes.outcome} = {only}, and both classes are needed."
+        return ""
+
+    @cached_property
+    def attrition(self) -> Attrition:
+        return Attrition.of(self.table, self.n, self.gaps, self.classes.outcome)
+
+    @property
+    def event(self) -> str:
+        """What makes a case, in the user's words."""
+        event = f"{self.words.label(self.classes.outcome)} = {self.classes.positive}"
+        if self.study.horizon is None:
+            return event
+        return f"{event} by {self.words.label(self.study.time)} {self.study.horizon:g}"
+
+    def counted(self, number: int) -> str:
+        """So many of this sample's subjects. Grouped rows may be eyes or lesions, and so are not patients."""
+        return self.words.counted(number, "observations" if self.study.groups else "patients")
+
+    @property
+    def size(self) -> str:
+        total = self.counted(self.attrition.total)
+        return f"{self.n:,} of {total}" if self.n < self.attrition.total else total
+
+    @property
+    def class_counts(self) -> str:
+        counts = [f"{count(self.n_cases, 'case')} ({self.event})", count(self.n_controls, "control")]
+        return listing([*counts, f"{self.n_censored:,} censored"] if self.n_censored else counts)
+
+
+def renumbered(codes: Ints) -> Ints:
+    """The same groups, numbered from 0 with no gap."""
+    return (np.cumsum(np.bincount(codes) > 0) - 1)[codes]

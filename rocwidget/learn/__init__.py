@@ -1,0 +1,1 @@
+"""Learners, which turn a sample into a predictor, and the predictors, which hold no rows."""

@@ -1,0 +1,144 @@
+"""Ways to estimate a logistic model's coefficients. Stepwise selection has a file of its own."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from ..checks import require_count, require_number
+from ..stats.calibration import fit_shift
+from ..stats.folds import Strata
+from ..stats.logistic import maximum_likelihood
+from ..stats.logistic.penalised import fit_penalised, tune_penalty
+from ..stats.ranking import Ranking
+from ..stats.screening import Screen
+from .encoding import MAX_COEFFICIENTS
+from .logistic import LogisticPredictor
+from .training import TrainingSet
+
+TUNING_FOLDS = 10
+
+
+class Method(ABC):
+    """A frozen dataclass, whose fields are all that settings need to store."""
+
+    # Whether it drops terms and then fits the rest plainly; whether it shrinks; whether it takes any number of terms.
+    selects: ClassVar[bool] = False
+    shrinks: ClassVar[bool] = False
+    takes_wide: ClassVar[bool] = False
+
+    @property
+    @abstractmethod
+    def tag(self) -> str:
+        """A word or two to follow the model's name."""
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """What it learns from the outcome besides the coefficients."""
+        return ()
+
+    @abstractmethod
+    def fit(self, training: TrainingSet) -> LogisticPredictor: ...
+
+
+@dataclass(frozen=True)
+class MaximumLikelihood(Method):
+    tag = ""
+
+    def fit(self, training: TrainingSet) -> LogisticPredictor:
+        return training.fit()
+
+
+@dataclass(frozen=True)
+class Firth(Method):
+    tag = "Firth"
+
+    def fit(self, training: TrainingSet) -> LogisticPredictor:
+        return training.fit(firth=True)
+
+
+@dataclass(frozen=True)
+class Penalised(Method):
+    """The lasso or ridge. Without a `strength`, that with the least cross-validated deviance is taken."""
+
+    shrinks = takes_wide = True
+    penalty: Literal["lasso", "ridge"]
+    strength: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.strength is not None and not 0 < require_number("strength", self.strength) < math.inf:
+            raise ValueError(f"strength must be above 0, or None to tune it, not {self.strength!r}.")
+
+    @property
+    def tag(self) -> str:
+        return self.penalty
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        return ("the tuning of the penalty",) if self.strength is None else ()
+
+    def fit(self, training: TrainingSet) -> LogisticPredictor:
+        (likelihood, subjects), sample = training.stacked(), training.sample
+        if len(likelihood.matrix) == 1:
+            return training.fit()
+        if self.strength is not None:
+            coefficients = fit_penalised(likelihood, self.penalty, self.strength)
+            return training.predictor(coefficients, estimator=self.penalty, strength=self.strength)
+        folds = Strata.of(sample.is_case, sample.is_control, sample.groups).deal(TUNING_FOLDS, np.random.default_rng(0))
+        path = tune_penalty(likelihood, self.penalty, folds[subjects].astype(np.int64))
+        strength = float(path.strengths[path.best])
+        return training.predictor(path.coefficients[path.best], estimator=self.penalty, strength=strength, path=path)
+
+
+@dataclass(frozen=True)
+class Best(Method):
+    """The `count` terms whose own AUC is farthest from one half, fitted together."""
+
+    selects = takes_wide = True
+    count: int
+
+    def __post_init__(self) -> None:
+        require_count("top", self.count, 1, MAX_COEFFICIENTS)
+
+    def __str__(self) -> str:
+        return f"choice of the {self.count} with the best AUC"
+
+    @property
+    def tag(self) -> str:
+        return f"best {self.count}"
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        return (f"the {self}",)
+
+    def fit(self, training: TrainingSet) -> LogisticPredictor:
+        likelihood, spans = training.stacked()[0], training.design.encoding.spans
+        screen = Screen(likelihood.matrix, likelihood.is_case) if training.n_copies else training.design.screen(likelihood.is_case)
+        aucs = screen.aucs(likelihood.weights)
+
+        def merit(span: range) -> float:
+            if len(span) == 1:
+                return abs(aucs[span.start] - 0.5)
+            # A category or a spline has no order until it is fitted.
+            alone = replace(likelihood, matrix=likelihood.matrix[[0, *span]])
+            scores = maximum_likelihood(alone).coefficients @ alone.matrix
+            return Ranking.of(scores, alone.is_case, 1e-12, alone.weights).auc - 0.5
+
+        chosen = set(sorted(spans, key=lambda term: -round(merit(spans[term]), 12))[: self.count])
+        return training.with_terms([term for term in spans if term in chosen]).fit()
+
+
+@dataclass(frozen=True)
+class InterceptOnly(Method):
+    """Recalibration in the large: the one term, a risk's log-odds, keeps a slope of 1."""
+
+    shrinks = True
+    tag = "recalibrated"
+
+    def fit(self, training: TrainingSet) -> LogisticPredictor:
+        sample, encoding = training.sample, training.design.encoding
+        slope = encoding.scales[1]
+        shift = fit_shift(slope * training.design.matrix[1], sample.is_case, sample.fitting_weights)
+        return training.predictor(np.array([shift.coefficients[0], slope]), estimator="recalibrated")

@@ -1,1 +1,0 @@
-"""Tables in, models out: designs, fits, comparison, selection and validation."""

@@ -1,0 +1,113 @@
+"""Leaves out one centre at a time: the model is learned from the others, and judged on it."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from .. import text
+from ..data.split import Split
+from ..display import Displayed, Summary
+from ..learn.cutoff import Cut
+from ..learn.scales import Scale
+from ..stats.intervals import NOT_ESTIMABLE, Interval
+from ..stats.meta import Pooled, random_effects
+from ..stats.ranking import Ranking
+from .point import Point
+from .scores import Scores
+from .subgroups import Level, Subgroups, logit_aucs
+from .zones import Decision, Zones, points_of
+
+FEWEST_TO_POOL = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CentreValidation(Displayed):
+    """The result of `validate(leave_out=...)`. Logit AUCs are pooled with random effects, from three centres up."""
+
+    centres: Subgroups
+
+    @cached_property
+    def _pooled(self) -> Pooled:
+        estimates, variances = logit_aucs(self.centres.levels)
+        if len(estimates) < FEWEST_TO_POOL:
+            return Pooled(math.nan, NOT_ESTIMABLE, NOT_ESTIMABLE)
+        return random_effects(estimates, variances)
+
+    @property
+    def auc(self) -> float:
+        """The pooled AUC (Paule and Mandel 1982)."""
+        return float(expit(self._pooled.estimate))
+
+    @property
+    def auc_ci(self) -> Interval:
+        """Its 95% interval (Hartung and Knapp 2001)."""
+        return _from_logit(self._pooled.interval)
+
+    @property
+    def prediction_interval(self) -> Interval:
+        """Where a new centre's AUC is expected, from five centres up."""
+        return _from_logit(self._pooled.prediction_interval)
+
+    @property
+    def by_group(self) -> pd.DataFrame:
+        """Each centre's figures, as `Subgroups.table` gives them."""
+        return self.centres.table()
+
+    def table(self) -> pd.DataFrame:
+        """The same as `by_group`."""
+        return self.by_group
+
+    @property
+    def pooled_text(self) -> str:
+        if math.isnan(self.auc):
+            return f"Pooling needs {FEWEST_TO_POOL} centres with both classes."
+        pooled = f"Pooled AUC, with random effects: {text.fixed(self.auc)} ({text.span(*self.auc_ci)})."
+        if math.isnan(self.prediction_interval[0]):
+            return pooled
+        return f"{pooled} A new centre is expected within {text.span(*self.prediction_interval)}."
+
+    def summary(self) -> Summary:
+        table, centres = self.centres.summary(), self.centres
+        title = f"{centres.scores.name}, leaving out each {centres.by} in turn"
+        return replace(table, title=title, notes=[self.pooled_text, *table.notes])
+
+
+def _from_logit(interval: Interval) -> Interval:
+    return float(expit(interval[0])), float(expit(interval[1]))
+
+
+def leave_out(decision: Decision, split: Split) -> CentreValidation:
+    scores = points_of(decision)[0].scores
+    sample = scores.sample
+    present = np.unique(split.codes[split.codes >= 0])
+    if len(present) < 2:
+        raise ValueError(f"Leaving one out needs at least two centres, and {split.name} has {len(present)}.")
+    trainer, levels, decisions = scores.learner.trainer(sample, scores.predictor), [], []
+    for code in np.flatnonzero(split.in_table):
+        name, is_left_out = split.levels[code], split.codes == code
+        others = sample.resampled(np.flatnonzero(~is_left_out))
+        if not 0 < others.prevalence < 1 - 1e-12:
+            raise ValueError(f"Without {split.name} {name!r}, only one class remains to learn from.")
+        refit = trainer.refit(others)
+        judged = Scores(sample.narrowed(is_left_out), scores.learner, refit.predictor, "applied", known_values=refit.scores[is_left_out])
+        level = Level.of(name, judged, int(split.in_table[code]))
+        ranking = others.rank(refit.scores, judged.scale.tolerance)
+        cuts = [_cut(point, judged.scale, ranking) for point in points_of(decision)]
+        levels.append(level)
+        decisions.append(level.scores and _decision(decision, judged, cuts))
+    return CentreValidation(Subgroups(scores, split.name, levels, decisions))
+
+
+def _cut(point: Point, scale: Scale, ranking: Ranking) -> Cut:
+    if point.rule:
+        return scale.cut_before(ranking.scores, int(point.rule.optima(ranking)[0]))
+    return scale.cut_at(ranking.scores, scale.adopt(point.cut.given) or point.cut.given)
+
+
+def _decision(like: Decision, scores: Scores, cuts: list[Cut]) -> Decision:
+    low, high = (Point.of(scores, cut, points_of(like)[0].stated_prevalence) for cut in cuts)
+    return Zones(low, max(low, high, key=lambda point: point.position)) if isinstance(like, Zones) else low

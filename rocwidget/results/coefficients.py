@@ -1,0 +1,156 @@
+"""A model's coefficients, odds ratios and tests of whole terms."""
+
+import math
+import re
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import chdtrc
+
+from ..checks import require_choice
+from ..data.column import Column
+from ..data.formula import Pieces
+from ..data.terms import Term
+from ..learn.design import Design
+from ..learn.inference import Inference, Test
+from ..learn.inputs import Source, read_values
+from ..learn.regression import design_of
+from ..stats.arrays import Floats, Ints
+from ..stats.density import quantiles
+from ..stats.logistic import Likelihood
+from .scores import Scores
+
+NO_TEST = Test(math.nan, 0, math.nan)
+STEPS = ("unit", "sd", "iqr", "round")
+_BASIS = re.compile(r"(bs|cr|cs|cc|poly)\(")
+
+
+def is_basis(term: Term) -> bool:
+    """Whether the term is a spline or a polynomial, whose coefficients mean nothing one at a time."""
+    return any(_BASIS.match(factor) for factor in term.factors)
+
+
+def _inference(scores: Scores) -> Inference | None:
+    return scores.regression.inference(scores.sample, scores.model)
+
+
+def overall_test(scores: Scores) -> tuple[str, Test]:
+    """The test against the intercept alone, and its name."""
+    model, sample = scores.model, scores.sample
+    if model.estimator == "ml" and not math.isnan(model.deviance):
+        statistic = max(Likelihood(np.zeros((0, 0)), sample.is_case).null_deviance - model.deviance, 0)
+        df = model.rank - 1
+        return "likelihood ratio", Test(statistic, df, float(chdtrc(df, statistic)) if df else 1.0)
+    inference = _inference(scores)
+    if inference is None:
+        return "", NO_TEST
+    return inference.test_name, inference.test(np.ones((1, sample.n))) or NO_TEST
+
+
+def nested_test(first: Scores, second: Scores, order: Ints | None) -> tuple[str, Test] | None:
+    """If one model's design spans the other's, the test of what it adds. `second`'s rows in `order` are `first`'s."""
+    if first.model.rank == second.model.rank:
+        return None
+    small, large = sorted((first, second), key=lambda scores: scores.model.rank)
+    inference = _inference(large)
+    if inference is None:
+        return None
+    if large.model.filler:
+        # Each model fills the gaps in its own way, so the smaller is built again from the larger's values.
+        if not set(small.model.terms) <= set(large.model.terms):
+            return None
+        inner = design_of(large.model, large.sample).with_terms(small.model.terms).matrix
+    else:
+        inner = design_of(small.model, small.sample).matrix
+        if order is not None:
+            inner = inner[:, order if small is second else order.argsort()]
+    test = inference.test(inner)
+    return None if test is None else (inference.test_name, test)
+
+
+def anova(scores: Scores) -> pd.DataFrame:
+    inference, model = _inference(scores), scores.model
+    if inference is None:
+        raise ValueError(f"A {model.estimator} model has no valid tests. Judge it by validate().")
+    design, tests = design_of(model, scores.sample), []
+    for term in model.terms:
+        others = [other for other in model.terms if other != term and not term.is_margin_of(other)]
+        tests.append(inference.test(design.with_terms(others).matrix) or NO_TEST)
+    index = pd.Index([term.name for term in model.terms], name="term", tupleize_cols=False)
+    return pd.DataFrame(tests, index=index, columns=Test._fields)[["df", "statistic", "p_value"]].assign(test=inference.test_name)
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    """Which term a row of the table belongs to. The intercept has none."""
+
+    position: int
+    term: Term | None = None
+    pieces: Pieces = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Coefficients:
+    """`table` has a row for each of `rows`: the coefficients that are not aliased."""
+
+    scores: Scores
+    rows: Sequence[Coefficient]
+    table: pd.DataFrame
+    method: str
+
+    @classmethod
+    def of(cls, scores: Scores, with_limits: bool = True) -> "Coefficients":
+        model, inference = scores.model, _inference(scores)
+        encoding, kept = model.encoding, model.kept
+        rows = [Coefficient(0)]
+        for term, span in encoding.spans.items():
+            rows += [Coefficient(at, term, pieces) for at, pieces in zip(span, encoding.pieces(term), strict=True) if kept[at]]
+        estimate = encoding.in_own_units(model.coefficients)[kept]
+        std_error, low, high, p_value = np.full((4, len(estimate)), math.nan)
+        if inference:
+            contrasts = encoding.in_own_units(np.eye(encoding.size))[kept]
+            std_error = inference.std_errors(contrasts)
+            if with_limits:
+                low, high, p_value = inference.limits(contrasts)
+        has_ratio = np.array([row.term is None or not is_basis(row.term) for row in rows])
+        with np.errstate(over="ignore"):
+            ratios = np.where(has_ratio, np.exp([estimate, low, high]), math.nan)
+        columns = {"estimate": estimate, "std_error": std_error, "odds_ratio": ratios[0], "ci_low": ratios[1], "ci_high": ratios[2], "p_value": p_value}
+        table = pd.DataFrame(columns, index=pd.Index(encoding.names, name="term")[kept])
+        return cls(scores, rows, table, inference.description if inference else "")
+
+    @cached_property
+    def _spreads(self) -> dict[Hashable, tuple[float, float]]:
+        """The standard deviation and interquartile range of each term that is one measured column."""
+        encoding, sample, spreads = self.scores.model.encoding, self.scores.sample, {}
+        for term in encoding.terms:
+            if term.evaluated or encoding.levels(term) is not None:
+                continue
+            source = Source(term.name, False)
+            values = read_values([encoding.inputs[source]], sample.table, sample.rows)[source]
+            order = values.argsort()[: np.count_nonzero(~np.isnan(values))]
+            values, weights = values[order], None if sample.sampling_weights is None else sample.sampling_weights[order]
+            if Column(term.name, values).few_values(2) is None:
+                lower, upper = quantiles(values, np.array([0.25, 0.75]), weights)
+                spreads[term.name] = math.sqrt(np.cov(values, aweights=weights)), float(upper - lower)
+        return spreads
+
+    def step(self, row: Coefficient, per: str) -> float:
+        """The change in a predictor that its odds ratio is for. A level, or a column with two values, has 1."""
+        if per == "unit" or row.term is None or row.term.name not in self._spreads:
+            return 1.0
+        deviation, between_quartiles = self._spreads[row.term.name]
+        if per == "round":
+            return 10.0 ** round(math.log10(deviation) - 0.1)
+        return deviation if per == "sd" else between_quartiles or math.nan
+
+    def odds_ratios(self, per: str) -> pd.DataFrame:
+        require_choice("per", per, STEPS)
+        shown = [row.term is not None and not is_basis(row.term) for row in self.rows]
+        table, steps = self.table[shown], np.array([self.step(row, per) for row in self.rows])[shown]
+        with np.errstate(over="ignore"):
+            limits = {name: table[name] ** steps for name in ("ci_low", "ci_high")}
+            return pd.DataFrame({"step": steps, "odds_ratio": np.exp(table["estimate"] * steps), **limits, "p_value": table["p_value"]})

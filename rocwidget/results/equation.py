@@ -1,0 +1,86 @@
+"""A model's equation, in terms that a reader can compute, with the digits that reproduce its 2×2 table."""
+
+import math
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import logit
+
+from .. import text
+from ..data.terms import Term, readable
+from ..learn.bases import Part, readable_parts
+from ..learn.regression import design_of
+from ..learn.scales import SOLVER_ERROR, LogOdds
+from ..stats.arrays import Floats
+from .point import Point
+from .scores import Scores
+
+
+def rule(point: Point) -> str:
+    """Who is called positive: in a column's own terms, or else with the equation."""
+    scores = point.scores
+    if not needs_equation(point):
+        return point.condition
+    return f"{point.condition}, where {equation(point)}" + (f". {MISSING_VALUES}" if scores.model.filler else "")
+
+
+MISSING_VALUES = "A missing predictor is first given its mean, conditional on the subject's other predictors"
+
+
+def needs_equation(point: Point) -> bool:
+    scale = point.scores.scale
+    return isinstance(scale, LogOdds) and not any(log_odds >= point.cut.threshold for log_odds in scale.levels.values())
+
+
+def equation(point: Point) -> str:
+    """The log-odds, with enough digits that no subject crosses the printed cutoff."""
+    labels, values, reach = _summands(point.scores)
+    lift, margin = _leeway(point)
+    values[0] += lift
+    for digits in range(4, 18):
+        spelled = [text.computable(value, digits) for value in values]
+        if np.abs(np.array(spelled, dtype=float) - values) @ reach < margin / 2:
+            break
+    summands = [
+        f" {'-' if value < 0 else '+'} {number.removeprefix('-')} × {label}"
+        for value, number, label in zip(values[1:], spelled[1:], labels[1:], strict=True)
+        if value
+    ]
+    return f"logit(probability) = {spelled[0]}{''.join(summands)}"
+
+
+def _leeway(point: Point) -> tuple[float, float]:
+    """What to add to the intercept, and how far the log-odds may then be off.
+
+    A subject whose risk is the cutoff itself could fall either way, and is lifted clear of it.
+    """
+    scores, cut = point.scores, point.cut
+    if cut.in_units is not None:
+        return 0.0, 1e-2
+    cutoff = cut.threshold if cut.given.scale == "log-odds" else float(logit(float(cut.text)))
+    distinct, position = scores.ranking.scores, point.position
+    below = cutoff - distinct[position - 1] if position else math.inf
+    above = distinct[position] - cutoff if position < len(distinct) else math.inf
+    if above > SOLVER_ERROR / 2:
+        return 0.0, min(below, above)
+    lift = min(below / 2, 1e-4)
+    return lift, lift
+
+
+def _summands(scores: Scores) -> tuple[list[str], Floats, Floats]:
+    """Each one's label, its coefficient, and the largest value that this multiplies. The intercept comes first."""
+    model, design = scores.model, design_of(scores.model, scores.sample)
+    encoding, raw = model.encoding, model.encoding.in_own_units(model.coefficients)
+    totals: dict[str, float] = defaultdict(float, {"": raw[0]})
+    reaches: dict[str, float] = {"": 1.0}
+    for term, span in encoding.spans.items():
+        expansions = readable_parts(design, term) if term.evaluated else None
+        for place, position in enumerate(span):
+            parts = expansions[place] if expansions else [Part(encoding.names[position], 1.0, design.reach[position])]
+            for part in parts:
+                label = readable(part.label) if expansions else part.label
+                totals[label] += part.weight * raw[position]
+                reaches[label] = part.reach
+    return list(totals), np.array(list(totals.values())), np.array([reaches[label] for label in totals])

@@ -1,0 +1,96 @@
+"""The one mechanism behind every bootstrap, permutation and cross-validation."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from threading import Lock
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..checks import require_count
+from ..stats.cancellation import checkpoint, current_job
+
+Result = TypeVar("Result")
+# Takes a generator and a count, and returns that many results.
+Task = Callable[[np.random.Generator, int], Iterable[Result]]
+
+MOST_RESAMPLES = 1_000_000
+
+# Array elements touched per block: small enough for the cache, large enough to hide a call's cost.
+_BLOCK_ELEMENTS = 2**17
+# With less work than this in all, starting threads costs more than it gains.
+_THREADED_ELEMENTS = 2**22
+
+
+def resample(
+    task: Task[Result], resamples: int, *, seed: int | None, size: int, label: str, threads: bool = True
+) -> list[Result]:
+    """Run `task` over blocks of resamples, each of which touches `size` elements.
+
+    The blocks and their seeds depend on the arguments alone, so the numbers are the same with any
+    number of workers. `threads` is false for tasks that would only contend for the interpreter.
+    """
+    from joblib import Parallel, delayed
+    from joblib.parallel import get_active_backend
+    from tqdm import tqdm
+
+    require_count("resamples", resamples, 1, MOST_RESAMPLES)
+    per_block = min(max(_BLOCK_ELEMENTS // size, 1), 256)
+    counts = [min(per_block, resamples - start) for start in range(0, resamples, per_block)]
+    seeds = np.random.SeedSequence(seed).spawn(len(counts))
+
+    job, (_, workers) = current_job(), get_active_backend()
+    if workers is None and threads and resamples * size >= _THREADED_ELEMENTS and job is None:
+        workers = -1
+    # joblib hands out calls one at a time, so group the blocks into few calls.
+    per_call = math.ceil(len(counts) / 32) if size < _BLOCK_ELEMENTS * 8 else 1
+    calls = (
+        delayed(_run_blocks)(task, seeds[start : start + per_call], counts[start : start + per_call])
+        for start in range(0, len(counts), per_call)
+    )
+    results: list[Result] = []
+    with _single_threaded_blas(), tqdm(total=resamples, desc=label, delay=1, leave=False, disable=bool(job)) as bar:
+        for done in Parallel(n_jobs=workers, prefer="threads", return_as="generator")(calls):
+            results += done
+            bar.update(len(done))
+            if job:
+                job.report(len(results) / resamples)
+    return results
+
+
+def one_by_one(draw: Callable[[np.random.Generator], Result], generator: np.random.Generator, count: int) -> list[Result]:
+    """Makes a task, through `functools.partial`, of a function that does a single resample."""
+    return [draw(generator) for _ in range(count)]
+
+
+def _run_blocks(task: Task[Result], seeds: list[np.random.SeedSequence], counts: list[int]) -> list[Result]:
+    results: list[Result] = []
+    for seed, count in zip(seeds, counts, strict=True):
+        checkpoint()
+        results.extend(task(np.random.default_rng(seed), count))
+    return results
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+_limiting = Lock()
+
+
+@contextmanager
+def _single_threaded_blas() -> Iterator[None]:
+    """The limit is the whole process's, and only the thread that set it can lift it. So one caller holds it."""
+    if not _limiting.acquire(blocking=False):
+        yield
+        return
+    try:
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            yield
+    finally:
+        _limiting.release()
