@@ -1,7 +1,25 @@
 """The one place that reads users' tables and columns."""
 
 from .column import Column, read_column, recode
+from .convert import as_series
+from .marker import Marker, read_marker, read_marker_like
 from .outcome import Outcome, read_outcome
-from .table import Table, as_series
+from .preparation import Preparation
+from .problems import ColumnError, Problem
+from .table import Table
 
-__all__ = ["Column", "Outcome", "Table", "as_series", "read_column", "read_outcome", "recode"]
+__all__ = [
+    "Column",
+    "ColumnError",
+    "Marker",
+    "Outcome",
+    "Preparation",
+    "Problem",
+    "Table",
+    "as_series",
+    "read_column",
+    "read_marker",
+    "read_marker_like",
+    "read_outcome",
+    "recode",
+]

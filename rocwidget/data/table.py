@@ -1,8 +1,7 @@
 """A user's table, converted once and never changed."""
 
-import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -10,58 +9,49 @@ import pandas as pd
 
 from ..stats.arrays import Mask
 from ..stats.scores import Rows
-from ..text import listing, suggestion
-from .column import Column, read_column, refuse
+from ..text import count, listing, suggestion
+from .cells import blank_rows
+from .column import Column, read_column
+from .convert import as_frame, in_plain_storage
+from .marker import Marker, read_marker
+from .names import check_header, is_identifier_name
 from .outcome import Outcome, read_outcome
-from .spelling import sort_key, tidy
-
-# From pandas 3 a shallow copy is already safe from the user's later edits.
-_COPY_DEEPLY = int(pd.__version__.split(".")[0]) < 3
-
-
-def _from_arrow(series: pd.Series) -> pd.Series:
-    """Arrow lists an unordered category's levels as it met them, which is no order."""
-    if isinstance(series.dtype, pd.CategoricalDtype) and not series.cat.ordered:
-        return series.cat.reorder_categories(sorted(series.cat.categories, key=sort_key))
-    return series
-
-
-def as_series(values: Any, role: str) -> pd.Series:
-    if isinstance(values, pd.Series):
-        return values
-    if hasattr(values, "to_pandas"):
-        values = values.to_pandas()
-    if np.ndim(values) != 1:
-        raise ValueError(
-            f"The {role} must be one column of values, such as data['name'], "
-            f"not {type(values).__name__} of shape {np.shape(values)}."
-        )
-    return _from_arrow(values) if isinstance(values, pd.Series) else pd.Series(values, copy=False)
+from .preparation import Preparation
+from .preparing import prepare
+from .problems import CURES, ColumnError, Problem, refuse
+from .spelling import is_tick, tidy
 
 
 class Table:
-    """Columns are read when first asked for, and then kept."""
+    """Columns are read when first asked for, and then kept.
+
+    `index` is the user's own index. `source` is what the user passed, unless that was a pandas table.
+    """
 
     def __init__(self, data: Any) -> None:
-        if isinstance(data, pd.DataFrame):
-            self._frame = data.copy(deep=_COPY_DEEPLY)
-        elif hasattr(data, "to_pandas") and hasattr(data, "columns"):
-            frame = data.to_pandas()
-            self._frame = pd.concat([_from_arrow(series) for _, series in frame.items()], axis=1)
-        elif isinstance(data, Mapping):
-            self._frame = pd.DataFrame(data if any(map(np.ndim, data.values())) else [data])
-        else:
-            raise ValueError(
-                f"The data must be a pandas, polars or pyarrow table, not {type(data).__name__}. "
-                "Read a file first, for example with pd.read_csv."
-            )
-        self.index: pd.Index = self._frame.index
+        frame = as_frame(data)
+        is_pandas = isinstance(data, pd.DataFrame)
+        self._hold(frame, data.index if is_pandas else frame.index, None if is_pandas else data)
+        check_header(frame)
+
+    def _hold(self, frame: pd.DataFrame, index: pd.Index, source: object) -> None:
+        self._frame = frame
+        self.index: pd.Index = index
+        self.source: object = source
         self._positions: dict[Hashable, list[int]] = defaultdict(list)
-        for position, name in enumerate(self._frame.columns.tolist()):
+        for position, name in enumerate(frame.columns.tolist()):
             self._positions[name].append(position)
-        self.names = list(self._positions)
-        self._columns: dict[tuple[Hashable, bool], Column] = {}
-        self._check_header()
+        self.names: list[Hashable] = list(self._positions)
+        # By name, whether it was read as an outcome, and whether as a category.
+        self._columns: dict[tuple[Hashable, bool, bool], Column] = {}
+        # Known beforehand only in a part of a table, which lacks the columns that would tell.
+        self._empty_rows: Mask | None = None
+
+    @classmethod
+    def _derived(cls, frame: pd.DataFrame, index: pd.Index, source: object) -> "Table":
+        table = cls.__new__(cls)
+        table._hold(frame, index, source)
+        return table
 
     @classmethod
     def of(cls, data: Any) -> "Table":
@@ -69,19 +59,6 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.index)
-
-    def _check_header(self) -> None:
-        if len(self.names) == 1 and (separator := re.search(r"[;\t|]", str(self.names[0]))):
-            raise ValueError(
-                f"The table has one column, {str(self.names[0])[:60]!r}. Read the file with sep={separator[0]!r}."
-            )
-        unnamed = [name for name in self.names if re.fullmatch(r"Unnamed: [1-9]\d*", str(name))]
-        filled = [name for name in unnamed if self.series(name).notna().any()]
-        if filled and 2 * len(filled) >= len(self.names) - len(unnamed) + len(filled):
-            raise ValueError(
-                f"The table's columns have no names ({listing(map(repr, filled), most=3)}), as if a title stood above "
-                "them. Read the file with header= set to the row that holds the names."
-            )
 
     def resolve(self, name: Hashable) -> Hashable:
         """The table's own label for a column, which may be padded, or a number where `name` is text."""
@@ -97,39 +74,103 @@ class Table:
             hint += " If the names are not in the file's first row, read it with header=."
         raise ValueError(f"The table has no column {name!r}.{hint}")
 
-    def series(self, name: Hashable) -> pd.Series:
-        positions = self._positions[self.resolve(name)]
-        if len(positions) > 1:
-            refuse(name, "name used twice", f"is the name of {len(positions)} columns. Rename all but one.")
-        return self._frame.iloc[:, positions[0]]
+    @property
+    def frame(self) -> pd.DataFrame:
+        """The table in pandas. Editing it changes nothing here."""
+        return as_frame(self._frame)
 
-    def column(self, name: Hashable, *, as_outcome: bool = False) -> Column:
-        key = self.resolve(name), as_outcome
+    def series(self, name: Hashable) -> pd.Series:
+        name = self.resolve(name)
+        positions = self._positions[name]
+        if len(positions) > 1:
+            refuse(name, Problem.NAME_USED_TWICE, f"is the name of {len(positions)} columns.")
+        # By name is the quicker way, but only text is sure to be taken for one column's name.
+        series = self._frame[name] if isinstance(name, str) else self._frame.iloc[:, positions[0]]
+        return in_plain_storage(series)
+
+    def column(self, name: Hashable, *, as_outcome: bool = False, categorical: bool = False) -> Column:
+        name = self.resolve(name)
+        key = name, as_outcome, categorical
         if key not in self._columns:
-            self._columns[key] = read_column(self.series(name), key[0], as_outcome=as_outcome)
+            self._columns[key] = read_column(self.series(name), name, as_outcome=as_outcome, categorical=categorical)
         return self._columns[key]
 
-    def predictor(self, name: Hashable) -> Column:
-        column = self.column(name).require_finite()
-        if column.n_missing == len(self):
-            refuse(name, "empty", "is empty, which leaves no complete rows.")
+    def predictor(self, name: Hashable, *, categorical: bool = False) -> Column:
+        """A column that a model can use. A `categorical` one is read as levels, whatever its cells look like."""
+        column = self.column(name, categorical=categorical).require_finite()
+        n_missing = column.n_missing
+        if n_missing == len(self):
+            refuse(name, Problem.EMPTY, "is empty, which leaves no complete rows.")
+        if n_missing and self.is_checkbox(column):
+            raise ColumnError(
+                f"Column {name!r} has one value and {count(n_missing, 'blank')}. {CURES[Problem.CHECKBOX]} "
+                f"Use rw.prepare(data, blanks={{{name!r}: 0}}).",
+                Problem.CHECKBOX,
+            )
         return column
+
+    def marker(self, name: Hashable) -> Marker:
+        return read_marker(self.series(name), self.resolve(name))
 
     def outcome(self, name: Hashable, positive: Hashable | None = None, *, else_rarer: bool = False) -> Outcome:
         return read_outcome(self.column(name, as_outcome=True), positive, else_rarer=else_rarer)
+
+    def is_checkbox(self, column: Column) -> bool:
+        """Whether the column holds only ticks, and blanks in rows that are not wholly empty."""
+        values = column.few_values(1)
+        if not values or not is_tick(values[0]):
+            return False
+        return column.n_missing > self.count_empty_rows(column.missing)
+
+    def is_identifier(self, name: Hashable) -> bool:
+        """Whether the column holds all-distinct integers, and is named like a row number."""
+        if not is_identifier_name(self.resolve(name)):
+            return False
+        try:
+            column = self.column(name)
+        except ColumnError:
+            return False
+        values = column.present
+        if column.levels is not None or len(values) < 3:
+            return False
+        return bool((values == np.floor(values)).all()) and pd.Index(values).is_unique
+
+    def only(self, names: Iterable[Hashable]) -> "Table":
+        """A table of just these columns, which keeps nothing of the others alive."""
+        kept = dict.fromkeys(map(self.resolve, names))
+        positions = [position for name in kept for position in self._positions[name]]
+        # Without a deep copy, a column is a view of a block that holds its neighbours too.
+        frame = self._frame.iloc[:, positions].copy(deep=True)
+        frame.attrs = {}
+        frame.columns = pd.Index(frame.columns.tolist(), dtype=object, tupleize_cols=False)
+        part = self._derived(frame, self.index, None)
+        part._empty_rows = self.empty_rows(part.empty_rows(np.ones(len(self), dtype=bool)))
+        return part
+
+    def prepared(self, preparation: Preparation, *, skip_absent: bool = False) -> "Table":
+        """The table with the preparation applied. With `skip_absent`, it may lack what the options name."""
+        if not preparation.columns:
+            return self
+        changed, kept = prepare(self, preparation, skip_absent=skip_absent)
+        frame = self._frame.copy(deep=False)
+        for name, series in changed.items():
+            frame.isetitem(self._positions[name][0], series.array)
+        if not kept.all():
+            frame = frame.iloc[kept]
+            return self._derived(frame, frame.index, self.source)
+        table = self._derived(frame, self.index, self.source)
+        table._columns = {key: column for key, column in self._columns.copy().items() if key[0] not in changed}
+        return table
 
     def complete(self, missing: Iterable[Mask | None]) -> Rows:
         return Rows.complete(self.index, len(self), missing)
 
     def count_empty_rows(self, candidates: Mask | None) -> int:
         """How many of the candidate rows are blank in every column."""
-        rows = np.flatnonzero([] if candidates is None else candidates)
-        for position in range(self._frame.shape[1]):
-            if not len(rows):
-                break
-            cells = self._frame.iloc[rows, position]
-            blank = cells.isna().to_numpy()
-            if cells.dtype.kind not in "iufb":
-                blank = blank | np.array([isinstance(cell, str) and tidy(cell) is None for cell in cells])
-            rows = rows[blank]
-        return len(rows)
+        return 0 if candidates is None else int(np.count_nonzero(self.empty_rows(candidates)))
+
+    def empty_rows(self, candidates: Mask) -> Mask:
+        """Those of the candidate rows that are blank in every column."""
+        if self._empty_rows is not None:
+            return candidates & self._empty_rows
+        return blank_rows(self._frame, candidates)

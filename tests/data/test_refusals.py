@@ -80,7 +80,10 @@ def test_a_misread_file_names_the_option(text, cure):
         (lambda: rw.ROCWidget(base(), predictor=["x"]), "Did you mean 'predictors'"),
         (lambda: rw.roc(BASE_Y, BASE_Y, direction="hihger"), "Did you mean 'higher'"),
         (lambda: fit(pd.concat([base(), base().x], axis=1), "x"), "'x' is the name of 2 columns"),
-        (lambda: fit(base(a=[1, None] * 4, b=[None, 1] * 4), "a", "b"), r"no complete rows.*a \(4\) and b \(4\)"),
+        (
+            lambda: fit(base(a=[1, None, 2, None] * 2, b=[None, 1, None, 2] * 2), "a", "b"),
+            r"no complete rows.*a \(4\) and b \(4\)",
+        ),
         (lambda: fit(base(a=[1, None, 2] + [None] * 5), "a", "x"), r"3 terms.*2 complete rows.*a \(6\)"),
         (lambda: rw.roc(base().y, base().x.set_axis(range(1, 9))), "different indexes"),
         (lambda: rw.roc(BASE_Y, [1, 2, 3]), "lengths differ"),

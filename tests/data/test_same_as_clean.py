@@ -68,6 +68,7 @@ VARIANTS = {
     "blank rows": lambda d: blanks(d.reindex(range(85)), " "),
     "numbers as text": lambda d: d.assign(x=d.x.map(" {}".format, na_action="ignore")),
     "typeset minus": lambda d: d.assign(x=d.x.map(lambda v: str(v).replace("-", "−"))),
+    "full-width point": lambda d: d.assign(x=d.x.map(lambda v: str(v).replace(".", "\uff0e"))),
     "missing as text": lambda d: blanks(d, np.nan).map(str),
     "single precision": lambda d: d.astype({"x": "float32"}),
     "decimals": lambda d: d.assign(x=d.x.map(lambda v: Decimal(str(v)), na_action="ignore")),
