@@ -10,7 +10,7 @@ from ..stats.intervals import Interval
 
 @dataclass(frozen=True)
 class Style:
-    """On paper a line takes `print_dash`, if it has one, so that it survives in greyscale."""
+    """On paper a line takes `print_dash`, if it has one. A `hollow` line is solid there, with open markers."""
 
     color: str
     shape: str = "circle"
@@ -23,23 +23,35 @@ class Style:
         return replace(self, dash="dotted", print_dash=(), hollow=True)
 
 
-# After Okabe and Ito, with the yellow, which is faint on white, replaced.
-_COLORS = ("#1f7fc4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8f7ad6", "#9a8a3a")
-_SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross")
-_PRINT_DASHES = ((), (4, 1.5), (5, 1.2, 1, 1.2), (2, 1), (8, 1.5), (4, 1, 1, 1, 1, 1), (8, 1.2, 2.5, 1.2))
+# The first six are after Okabe and Ito. No twelve colours are safe by themselves, so the two colours that
+# share a shape are far apart for colour-blind readers too.
+_SERIES = (
+    ("#1f7fc4", "circle"),
+    ("#d55e00", "square"),
+    ("#009e73", "diamond"),
+    ("#cc79a7", "triangle-up"),
+    ("#e69f00", "triangle-down"),
+    ("#56b4e9", "cross"),
+    ("#8f7ad6", "square"),
+    ("#9a8a3a", "circle"),
+    ("#b53a94", "triangle-down"),
+    ("#a05a3c", "cross"),
+    ("#5560e0", "diamond"),
+    ("#7fb82a", "triangle-up"),
+)
 
 GUIDE = Style("#8a8f98", dash="dashed")
-NEUTRAL = Style("#8a8f98", shape="square", print_dash=(4, 1.5))
+NEUTRAL = Style("#8a8f98", shape="square")
 
 # The middle of viridis: its ends vanish on a dark and on a white page.
 GRADIENT = ("#46458f", "#355f8d", "#2a788e", "#21918c", "#22a884", "#44bf70", "#7ad151", "#bddf26", "#e8d91c")
 
 
 def series_style(slot: int) -> Style:
-    dash = ("solid", "dashed", "dash_dotted")[slot // len(_COLORS) % 3]
-    return Style(
-        _COLORS[slot % len(_COLORS)], _SHAPES[slot % len(_SHAPES)], dash, _PRINT_DASHES[slot % len(_PRINT_DASHES)]
-    )
+    """Twelve solid styles, each with a colour of its own. Only after those do dashes begin."""
+    lap, position = divmod(slot, len(_SERIES))
+    color, shape = _SERIES[position]
+    return Style(color, shape, ("solid", "dashed", "dash_dotted")[lap % 3])
 
 
 def gradient_colors(count: int) -> list[str]:

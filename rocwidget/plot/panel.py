@@ -1,16 +1,15 @@
 """What a panel shows, apart from how it is drawn."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from ..stats.arrays import Floats
 from ..stats.intervals import Interval
-from ..stats.point import Point
 from .palette import GUIDE, Style
 
 Position = TypeVar("Position", float, Floats)
@@ -21,9 +20,12 @@ SCREEN, PRINT = 800, 3000
 
 @dataclass(frozen=True)
 class Axis:
+    """A `hidden` axis keeps its label, but has no spine and no ticks."""
+
     label: str
     limits: Interval
     named_ticks: Mapping[float, str] | None = None
+    hidden: bool = False
 
     @classmethod
     def unit(cls, label: str) -> "Axis":
@@ -38,13 +40,16 @@ class Axis:
         """Widened to limits of two digits, which then seldom change from one model to the next."""
         low, high = self.limits
         step = 10.0 ** (math.floor(math.log10(high - low)) - 1)
-        return Axis(self.label, (math.floor(low / step) * step, math.ceil(high / step) * step))
+        return Axis(self.label, (math.floor(low / step) * step, math.ceil(high / step) * step), hidden=self.hidden)
 
     def fraction(self, value: Position) -> Position:
         return (value - self.limits[0]) / (self.limits[1] - self.limits[0])
 
     @property
     def ticks(self) -> Mapping[float, str]:
+        """For the widget, which does not import matplotlib. On paper, matplotlib chooses the numbers."""
+        if self.hidden:
+            return {}
         if self.named_ticks is not None:
             return self.named_ticks
         low, high = self.limits
@@ -60,13 +65,17 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """A path with NaN for gaps. With `values`, one for each segment, it takes the panel's colour scale."""
+    """A path with NaN for gaps. With `values`, one for each segment, it takes the panel's colour scale.
+
+    On paper, `label` is a short text on or beside the line.
+    """
 
     x: Floats
     y: Floats
     style: Style
     width: float = 2
     values: Floats | None = None
+    label: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,12 +105,26 @@ class Area:
         return cls(np.r_[x, x[::-1]], np.r_[low, high[::-1]], style)
 
 
-Mark = Line | Dots | Area
+@dataclass(frozen=True)
+class Label:
+    """Text at a point in data coordinates, centred on `y` and kept inside the panel.
+
+    Where two would collide the earlier one stays. The later is left out if it is a number, as on a crowded
+    scale, and otherwise moves up or down.
+    """
+
+    x: float
+    y: float
+    text: str
+    align: Literal["left", "center", "right"] = "center"
+
+
+Mark = Line | Dots | Area | Label
 
 
 @dataclass(frozen=True)
 class Cursor:
-    """A marker that follows the cutoff; without `y`, a vertical line."""
+    """A marker at the cutoff; without `y`, a vertical line."""
 
     x: float
     y: float | None = None
@@ -119,16 +142,23 @@ class Key:
 
 @dataclass(frozen=True, eq=False)
 class Panel:
-    """`cursors` is cheap, so that a slider can call it without rebuilding the marks."""
+    """A square plot or, with `rows`, one that is as tall as that many named rows need.
+
+    `row_values` is a column of text at the right, with an entry for each of `y.named_ticks`, in their order.
+    A `wide` panel takes a whole row of a figure's grid.
+    """
 
     title: str
     x: Axis
     y: Axis
     marks: Sequence[Mark]
     keys: Sequence[Key] = ()
-    cursors: Callable[[Point], Sequence[Cursor]] = lambda _: ()
+    cursors: Sequence[Cursor] = ()
     color: Axis | None = None
     rows: int = 0
+    row_values: Sequence[str] = ()
+    row_values_title: str = ""
+    wide: bool = False
 
     @property
     def color_overflow(self) -> tuple[bool, bool]:
