@@ -6,75 +6,129 @@ from typing import Any, Final
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.path import Path
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import Bbox, offset_copy
 
-from ..panel import Area, Dots, Key, Panel
-from .lettering import set_literal
-from .marks import line_options, marker_options
+from ..palette import GUIDE
+from ..panel import Area, Dots, Key, Label, Panel
+from .ink import ALONG_SIZE, Ink
+from .lettering import set_literal, small_print
 
-_CORNERS: Final = ("lower right", "upper right", "upper left")
-
-
-def _handle(key: Key) -> Artist:
-    if key.style is None:
-        return Line2D([], [], linestyle="")
-    if key.kind in ("area", "band"):
-        return Patch(color=key.style.color, alpha=0.15 if key.kind == "band" else 0.7, linewidth=0)
-    line = {"linestyle": ""} if key.kind == "marker" else line_options(key.style)
-    return Line2D([], [], **line, **({} if key.kind == "line" else marker_options(key.style, 8)))
+_CORNERS: Final = ("lower right", "upper right", "upper left", "lower left")
+# As shares of the axes.
+_TALLEST_IN_A_CORNER, _WIDEST_OVER_A_GUIDE = 0.62, 0.75
+# In ems. Each is given, or matplotlib would take it from the global settings.
+_SPACING: Final = {"labelspacing": 0.45, "handletextpad": 0.6, "handleheight": 0.7, "columnspacing": 2}
+_PLAIN: Final = {"numpoints": 1, "markerscale": 1, "shadow": False, "fancybox": False, "edgecolor": "none"}
 
 
-def wrapped_legend(owner: Any, keys: Sequence[Key], width: float, **placement: Any) -> Legend:
-    """A legend of an axes or a figure, with its text wrapped to `width` pixels."""
-    handles = [_handle(key) for key in keys]
-    # A dash pattern needs a longer sample, but plain notes need none.
-    dashed = any(key.kind == "both" and key.style and key.style.print_dash for key in keys)
-    length = 3.4 if dashed else 1.8 if any(key.style for key in keys) else 0
-    options = {"frameon": False, "borderpad": 0, "handlelength": length, "labelspacing": 0.55}
-    legend: Legend = owner.legend(handles, ["-"] * len(keys), **options, **placement)
-    em = legend.get_texts()[0].get_fontproperties().get_size_in_points() * owner.figure.dpi / 72
-    room = width - (length + 0.9) * em
+def place(panel: Panel, ax: Axes, ink: Ink, position: str | None, taken: Sequence[Bbox]) -> Legend | None:
+    """`position` is a matplotlib location, `"below"`, or `"auto"`: a corner clear of the marks and of `taken`."""
+    if not panel.keys or position is None:
+        return None
+    if position == "below":
+        return _below(panel, ax, ink)
+    if position == "auto":
+        return _in_a_corner(panel, ax, ink, taken) or _below(panel, ax, ink)
+    return _inside(panel, ax, ink, 0.92, position)
+
+
+def place_shared(figure: Figure, keys: Sequence[Key], ax: Axes, ink: Ink) -> Legend:
+    """One legend under all the panels, in columns if its entries are short."""
+    width = figure.bbox.width - 0.2 * figure.dpi
+    options: dict[str, Any] = {"loc": "outside lower left", "borderaxespad": 0.6}
+    legend = _legend(figure, keys, ax, ink, width, **options)
+    columns = min(int(width / (legend.get_window_extent().width + 0.25 * figure.dpi)), len(keys))
+    if columns > 1:
+        legend.remove()
+        legend = _legend(figure, keys, ax, ink, width, ncols=columns, **options)
+    return legend
+
+
+def _inside(panel: Panel, ax: Axes, ink: Ink, share: float, corner: str) -> Legend:
+    legend = _legend(ax, panel.keys, ax, ink, share * ax.bbox.width, loc=corner, borderaxespad=0.5)
+    legend.set_frame_on(True)
+    legend.set_in_layout(False)
+    return legend
+
+
+def _in_a_corner(panel: Panel, ax: Axes, ink: Ink, taken: Sequence[Bbox]) -> Legend | None:
+    # The legend's share of the width, and whether it may hide a stretch of a guide, such as the diagonal.
+    for share, may_hide_guides in ((0.92, False), (0.7, False), (0.92, True)):
+        legend = _inside(panel, ax, ink, share, _CORNERS[0])
+        width, height = np.divide(legend.get_window_extent().size, ax.bbox.size)
+        if height > _TALLEST_IN_A_CORNER or (may_hide_guides and width > _WIDEST_OVER_A_GUIDE):
+            continue
+        for corner in _CORNERS:
+            legend.set_loc(corner)
+            box = legend.get_window_extent().padded(0.03 * ax.figure.dpi)
+            if not box.count_overlaps(taken) and _is_clear(box, panel, ax, may_hide_guides):
+                return legend
+    return None
+
+
+def _below(panel: Panel, ax: Axes, ink: Ink) -> Legend:
+    if (rejected := ax.get_legend()) is not None:
+        rejected.remove()
+    inner, dpi = ax.get_window_extent(), ax.figure.dpi
+    outer = ax.get_tightbbox() or inner
+    # It lines up with the axes, unless it needs the room under the labels at the left too.
+    width = outer.width - 0.02 * dpi
+    trial = _legend(ax, panel.keys, ax, ink, width, loc="upper left")
+    left = inner.x0 if trial.get_window_extent().width < outer.x1 - inner.x0 else outer.x0
+    shift = (left - inner.x0) / dpi, (outer.y0 - inner.y0) / dpi - 0.07
+    under = offset_copy(ax.transAxes, ax.get_figure(root=True), *shift)
+    placement = {"loc": "upper left", "bbox_to_anchor": (0, 0), "bbox_transform": under, "borderaxespad": 0}
+    return _legend(ax, panel.keys, ax, ink, width, **placement)
+
+
+def _legend(owner: Axes | Figure, keys: Sequence[Key], ax: Axes, ink: Ink, width: float, **placement: Any) -> Legend:
+    """A legend in the lettering of `ax`, wrapped to `width` pixels."""
+    look = small_print(ax)
+    # Plain notes need no room for a sample.
+    has_samples = any(key.style for key in keys)
+    spacing = _SPACING | ({"handlelength": 1.8} if has_samples else {"handlelength": 0, "handletextpad": 0})
+    paper = {"frameon": False, "framealpha": 1, "facecolor": ax.get_facecolor(), "borderpad": 0.15}
+    options: dict[str, Any] = {"prop": look["fontproperties"], **spacing, **_PLAIN, **paper, **placement}
+    legend = owner.legend([_handle(key, ink) for key in keys], ["-"] * len(keys), **options)
+    em = look["fontproperties"].get_size_in_points() * ax.figure.dpi / 72
+    room = width - (spacing["handlelength"] + spacing["handletextpad"] + 0.4) * em
     for label, key in zip(legend.get_texts(), keys, strict=True):
+        label.set_color(look["color"])
         set_literal(label, key.text, room)
     return legend
 
 
-def place(panel: Panel, ax: Axes, position: str | None) -> None:
-    """`position` is a matplotlib location, `"below"`, or `"auto"`: a free corner, else below."""
-    if not panel.keys or position is None:
-        return
-    box = ax.get_window_extent()
-    if position not in ("auto", "below"):
-        wrapped_legend(ax, panel.keys, 0.92 * box.width, loc=position)
-        return
-    for share in (0.9, 0.68) if position == "auto" else ():
-        legend = wrapped_legend(ax, panel.keys, share * box.width, loc=_CORNERS[0])
-        for corner in _CORNERS:
-            legend.set_loc(corner)
-            if _is_clear(legend, panel, ax):
-                return
-    labels = ax.xaxis.get_tightbbox() or box
-    under = offset_copy(ax.transAxes, ax.get_figure(root=True), y=(labels.y0 - box.y0) / ax.figure.dpi - 0.08)
-    placement = {"loc": "upper left", "bbox_to_anchor": (0, 0), "bbox_transform": under, "borderaxespad": 0}
-    wrapped_legend(ax, panel.keys, box.width, **placement)
+def _handle(key: Key, ink: Ink) -> Artist:
+    style = key.style
+    if style is None:
+        return Line2D([], [], linestyle="", marker="")
+    if key.kind in ("area", "band"):
+        return Patch(color=ink.color(style), alpha=0.15 if key.kind == "band" else 0.7, linewidth=0, antialiased=True)
+    if key.kind == "marker":
+        return Line2D([], [], linestyle="", **ink.marker(style, 8))
+    options = ink.line(style)
+    if key.kind == "both" or style in ink.marked:
+        options |= ink.marker(style, 8 if key.kind == "both" else ALONG_SIZE + 1)
+    return Line2D([], [], **options)
 
 
-def _is_clear(legend: Legend, panel: Panel, ax: Axes) -> bool:
-    frame = legend.get_window_extent()
-    if frame.height > 0.9 * ax.get_window_extent().height:
-        return False
-    frame = frame.padded(0.04 * ax.figure.dpi)
+def _is_clear(box: Bbox, panel: Panel, ax: Axes, may_hide_guides: bool) -> bool:
     for mark in panel.marks:
+        if isinstance(mark, Label) or (may_hide_guides and mark.style == GUIDE) or not len(mark.x):
+            continue
         vertices = ax.transData.transform(np.column_stack([mark.x, mark.y]))
         if isinstance(mark, Dots):
-            if frame.count_contains(vertices):
+            if box.count_contains(vertices):
                 return False
-        elif len(vertices) and Path(vertices).intersects_bbox(frame, filled=isinstance(mark, Area)):
+        elif Path(vertices).intersects_bbox(box, filled=isinstance(mark, Area)):
             return False
-    # The cutoff's line is drawn apart from the marks.
-    upright = [line for line in ax.lines if line.get_transform() is not ax.transData]
-    return not any(frame.overlaps(line.get_window_extent()) for line in upright)
+    for cursor in panel.cursors:
+        x, y = ax.transData.transform((cursor.x, cursor.y or 0))
+        if box.containsx(x) and (cursor.y is None or box.containsy(y)):
+            return False
+    return True

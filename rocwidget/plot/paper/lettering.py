@@ -1,10 +1,13 @@
 """Makes users' names print as they are spelled."""
 
 import math
+import re
 import textwrap
 from functools import cache, lru_cache
+from typing import Any
 
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.text import Text
 
 _PREFERRED = ("Arial", "Liberation Sans", "DejaVu Sans")
@@ -14,6 +17,20 @@ _PREFERRED = ("Arial", "Liberation Sans", "DejaVu Sans")
 def journal_family() -> str:
     installed = {font.name for font in font_manager.fontManager.ttflist}
     return next(name for name in _PREFERRED if name in installed)
+
+
+def is_number(words: str) -> bool:
+    return re.fullmatch(r"[-−+]?[\d.,]+(e[-−+]?\d+)?%?", words) is not None
+
+
+def with_true_minus(words: str) -> str:
+    return words.replace("-", "−") if is_number(words) else words
+
+
+def small_print(ax: Axes) -> dict[str, Any]:
+    """The font and colour of an axes' tick labels, so that added text suits a user's own axes as well."""
+    tick = ax.xaxis.get_major_ticks(1)[0].label1
+    return {"fontproperties": tick.get_fontproperties().copy(), "color": tick.get_color()}
 
 
 def _has(path: str, character: str) -> bool:
