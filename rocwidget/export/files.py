@@ -1,13 +1,15 @@
-"""Writing files safely, and the optional packages that some formats need."""
+"""Writing files safely, and what the optional Office formats share."""
 
 import importlib
 import os
 import secrets
 import shutil
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from ..text import listing
 
@@ -27,8 +29,11 @@ def write(path: str | PathLike[str], formats: Sequence[str], render: Callable[[s
     content = render(ending)
     draft = target.with_name(f".rocwidget-{secrets.token_hex(6)}")
     try:
+        # A draft that replaces a file is private until it takes that file's mode. A new file follows the umask.
+        is_replacing = target.is_file()
+        draft.touch(mode=0o600 if is_replacing else 0o666, exist_ok=False)
         draft.write_bytes(content)
-        if target.is_file():
+        if is_replacing:
             shutil.copymode(target, draft)
         draft.replace(target)
     except OSError as error:
@@ -46,3 +51,17 @@ def require(module: str, package: str, purpose: str) -> ModuleType:
             f'{purpose} needs {package}. Install it with `pip install {package}`, or all of the "office" extra '
             'with `pip install ".[office]"` in rocwidget\'s folder.'
         ) from error
+
+
+def stamp(office_file: Any, title: str) -> None:
+    """Replace what a Word or PowerPoint file inherits from its library's template: dates, author and preview."""
+    properties = office_file.core_properties
+    properties.title = title[:255]
+    properties.author = properties.last_modified_by = properties.comments = ""
+    properties.created = properties.modified = datetime.now(UTC)
+    # python-docx has a public name for these, and python-pptx has none.
+    package = office_file.part.package
+    relationships = package.rels if hasattr(package, "rels") else package._rels
+    for key, relationship in list(relationships.items()):
+        if relationship.reltype.endswith(("/thumbnail", "/extended-properties")):
+            relationships.pop(key)
