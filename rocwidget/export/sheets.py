@@ -1,0 +1,132 @@
+"""Tables as CSV and Excel files, in which no text can act as a formula."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+from importlib.util import find_spec
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .document import writable
+from .files import require
+
+_SHEET_ROWS, _SHEET_COLUMNS, _LONGEST_SHEET_NAME = 1_048_575, 16_384, 31
+_LONG_TABLE = 50_000
+# Quotes protect only against the comma: opened with another separator, a cell can also begin after a semicolon,
+# a tab or a line break. A spreadsheet skips blanks and quotes there, and runs what starts with = + - or @.
+_FORMULA_START = re.compile(r'(^|[;\t\r\n])(?=[\s\x00-\x1f\ufeff"]*[=+\-@\uff1d\uff0b\uff0d\uff20])')
+
+
+def csv_bytes(frame: pd.DataFrame) -> bytes:
+    """A named index becomes the first column. An apostrophe goes before any text that would start a formula."""
+    frame = _with_index(frame)
+    header = [_inert(str(name)) for name in frame.columns]
+    frame = frame.set_axis(range(len(header)), axis=1)
+    texts = [position for position, column in frame.items() if not _holds_numbers(column)]
+    for position in texts:
+        frame[position] = pd.Series([_inert(cell) for cell in frame[position]], index=frame.index, dtype=object)
+    # Text is always quoted, so that it cannot carry on from a negative number where commas do not separate.
+    options = {"index": False, "lineterminator": "\r\n", "quoting": csv.QUOTE_NONNUMERIC}
+    # The byte-order mark tells Excel that the names are UTF-8.
+    top = frame.head(0).to_csv(header=header, **options).encode("utf-8-sig", "replace")
+    if not texts and len(frame) > _LONG_TABLE and len(header) > 1 and find_spec("pyarrow"):
+        return top + _numbers_by_arrow(frame)
+    return top + frame.to_csv(header=False, **options).encode("utf-8", "replace")
+
+
+def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    """One workbook with a sheet for each table. A name that Excel would refuse is shortened and mended."""
+    xlsxwriter = require("xlsxwriter", "xlsxwriter", "An .xlsx table")
+    frames = {name: _with_index(frame) for name, frame in sheets.items()}
+    for name, frame in frames.items():
+        if len(frame) > _SHEET_ROWS or len(frame.columns) > _SHEET_COLUMNS:
+            raise ValueError(
+                f"The table {name!r} has {len(frame):,} rows and {len(frame.columns):,} columns, and a sheet holds "
+                f"{_SHEET_ROWS:,} and {_SHEET_COLUMNS:,}. Save it as CSV."
+            )
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as workbook:
+        bold = workbook.add_format({"bold": True, "bottom": 1})
+        for name, frame in frames.items():
+            _fill(workbook.add_worksheet(_sheet_name(name, workbook.sheetnames)), frame, bold)
+    return buffer.getvalue()
+
+
+def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
+    is_named = any(name is not None for name in frame.index.names)
+    return frame.reset_index(allow_duplicates=True) if is_named else frame
+
+
+def _holds_numbers(column: pd.Series) -> bool:
+    return column.dtype.kind in "iuf"
+
+
+def _is_missing(cell: Any) -> bool:
+    return pd.api.types.is_scalar(cell) and pd.isna(cell)
+
+
+def _inert(cell: Any) -> Any:
+    if _is_missing(cell) or isinstance(cell, Real | Decimal | np.bool_):
+        return cell
+    return _FORMULA_START.sub(r"\1'", str(cell))
+
+
+def _numbers_by_arrow(frame: pd.DataFrame) -> bytes:
+    """Several times faster than pandas, which formats each number in Python."""
+    import pyarrow
+    import pyarrow.csv
+
+    table = pyarrow.table({str(position): pyarrow.array(column) for position, column in frame.items()})
+    buffer = io.BytesIO()
+    pyarrow.csv.write_csv(table, buffer, pyarrow.csv.WriteOptions(include_header=False))
+    return buffer.getvalue().replace(b"\n", b"\r\n")
+
+
+def _sheet_name(wanted: str, taken: Collection[str]) -> str:
+    stem = re.sub(r"[\[\]:*?/\\\t\n]", " ", writable(wanted))[:_LONGEST_SHEET_NAME].strip("' ") or "Table"
+    name, copy = stem, 1
+    while name.lower() in {other.lower() for other in taken}:
+        copy += 1
+        suffix = f" ({copy})"
+        name = stem[: _LONGEST_SHEET_NAME - len(suffix)] + suffix
+    return name
+
+
+def _fill(sheet: Any, frame: pd.DataFrame, bold: Any) -> None:
+    sheet.freeze_panes(1, 0)
+    for position, (name, column) in enumerate(frame.items()):
+        lengths = [11] if _holds_numbers(column) else [len(str(cell)) for cell in column.head(1000)]
+        sheet.set_column(position, position, min(max([len(str(name)), *lengths]) + 3, 60))
+        _write_text(sheet, 0, position, str(name), bold)
+    for row, cells in enumerate(frame.itertuples(index=False, name=None), start=1):
+        for position, cell in enumerate(cells):
+            # Most cells are plain numbers, so they are spared the slower questions.
+            if type(cell) is int or (type(cell) is float and math.isfinite(cell)):
+                sheet.write_number(row, position, cell)
+            elif not _is_missing(cell):
+                _write_other(sheet, row, position, cell)
+
+
+def _write_other(sheet: Any, row: int, position: int, cell: Any) -> None:
+    if isinstance(cell, bool | np.bool_):
+        sheet.write_boolean(row, position, bool(cell))
+    elif isinstance(cell, Real | Decimal) and math.isfinite(cell):
+        sheet.write_number(row, position, float(cell))
+    else:
+        _write_text(sheet, row, position, str(cell))
+
+
+def _write_text(sheet: Any, row: int, position: int, words: str, *look: Any) -> None:
+    words = writable(words)
+    if words.startswith("<r>") and words.endswith("</r>"):
+        # xlsxwriter would copy this into the file as XML. Given in pieces, it is escaped.
+        sheet.write_rich_string(row, position, words[0], words[1], words[2:], *look)
+    else:
+        # Unlike write, this never takes text for a formula or a link.
+        sheet.write_string(row, position, words, *look)
