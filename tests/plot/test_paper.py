@@ -4,6 +4,7 @@ import io
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
@@ -289,6 +290,15 @@ def test_vector_files_keep_literal_text_and_other_figures_keep_their_settings(tm
     other.text(0, 0, "a")
     assert b"/Type3" in saved(other, "pdf")
     assert b"<text" not in saved(other, "svg")
+
+
+def test_figures_can_be_made_in_several_threads():
+    def make(_):
+        return pixels(page.compose([roc(3), varoc(2)]))
+
+    with ThreadPoolExecutor(3) as pool:
+        first, *others = pool.map(make, range(3))
+    assert all(np.array_equal(first, other) for other in others)
 
 
 def test_drawing_on_a_users_axes_keeps_its_style():

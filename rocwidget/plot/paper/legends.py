@@ -58,7 +58,7 @@ def _inside(panel: Panel, ax: Axes, ink: Ink, share: float, corner: str) -> Lege
 
 def _in_a_corner(panel: Panel, ax: Axes, ink: Ink, taken: Sequence[Bbox]) -> Legend | None:
     # The legend's share of the width, and whether it may hide a stretch of a guide, such as the diagonal.
-    for share, may_hide_guides in ((0.92, False), (0.7, False), (0.92, True)):
+    for share, may_hide_guides in ((0.92, False), (0.7, False), (0.92, True), (0.5, False)):
         legend = _inside(panel, ax, ink, share, _CORNERS[0])
         width, height = np.divide(legend.get_window_extent().size, ax.bbox.size)
         if height > _TALLEST_IN_A_CORNER or (may_hide_guides and width > _WIDEST_OVER_A_GUIDE):
