@@ -104,7 +104,8 @@ def broken_before_intervals(row: Sequence[str], widths: Sequence[float], charact
     """A number too long for its column breaks before its interval, rather than at the dash inside it."""
     cells = list(row[:1])
     for cell, width in zip(row[1:], widths[1:], strict=True):
-        is_too_long = len(cell) + CELL_MARGINS > width / character + 0.01
+        # The margins are generous, so one character more still fits.
+        is_too_long = len(cell) + CELL_MARGINS > width / character + 1
         cells.append(re.sub(r"(?<=[\d%]) \(", "\n(", cell, count=1) if is_too_long else cell)
     return cells
 
