@@ -1,176 +1,248 @@
-"""A model with its pins: what the widget shows, and what its figures and reports hold."""
+"""Curves that are shown together: what the widget draws, and what its figures and reports hold."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-import numpy as np
+import pandas as pd
 
-from .. import text
-from ..model.comparison import Comparison, compare
-from ..model.evaluation import Evaluation
-from ..model.model import Model
-from ..model.validation import Validation
-from ..stats.point import Point
-from ..stats.varoc import VAROC
-from . import legend
-from .curves import point_cursor, roc_line, roc_panel, tmd_axis, tradeoff_panel, varoc_line, visible_tmd_range
-from .distribution import levels_panel, numbers_panel, scores_panel, with_cutoff
-from .palette import Style, series_style
-from .panel import Cursor, Key, Panel
-from .performance import calibration_panel, decision_panel, forest_panel
+from ..data.sample import Sample
+from ..data.split import Bands, Split
+from ..results import follow_up
+from ..results.area import auc_estimate, curve_test
+from ..results.calibration import Calibration
+from ..results.centres import CentreValidation, leave_out
+from ..results.coefficients import Coefficients, anova
+from ..results.comparison import PairComparison
+from ..results.description import curve_notes
+from ..results.estimate import Estimate
+from ..results.held_out import HeldOut
+from ..results.multiple import MultipleComparison
+from ..results.paired import Aligned
+from ..results.point import Point
+from ..results.scores import Scores
+from ..results.screen import screen
+from ..results.subgroups import Subgroups
+from ..results.validation import Validation, cross_validation
+from ..results.varoc import VAROC
+from ..results.zones import Decision, Zones, points_of
+from .cutoff import CutoffChoice
+from .memo import Findings
+from .picking import Picking, picked_from_the_top
 
-PANELS = ("roc", "varoc", "distribution", "tradeoff", "coefficients", "calibration", "decision")
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Scores as they are shown. There is no `varoc` where they have no means.
+
+    Attributes:
+        color: Its number in the palette, which also tells it from the others.
+        on_new_data: The frozen scores and cutoff on each new table that they could be applied to.
+    """
+
+    scores: Scores
+    decision: Decision
+    varoc: VAROC | None
+    color: int = 0
+    is_pin: bool = False
+    is_hidden: bool = False
+    has_own_cutoff: bool = False
+    on_new_data: Mapping[str, "Curve"] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.scores.name
+
+    @property
+    def point(self) -> Point:
+        """The cutoff; of two, the one that rules out."""
+        return points_of(self.decision)[0]
+
+    @property
+    def points(self) -> tuple[Point, ...]:
+        return points_of(self.decision) if isinstance(self.decision, Zones) else (self.decision,)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it is the model with nothing ticked."""
+        return self.scores.is_model and not self.scores.regression.terms
 
 
-def counterpart(model: Model, point: Point) -> Point:
-    """Another model's point by the same rule, or at the same probability."""
-    if point.rule is None:
-        return model.roc.like(point)
-    return model.roc.best(point.rule.name, point.rule.target, prevalence=point.stated_prevalence)
+class NewData(NamedTuple):
+    """A table of other subjects. `problems` say why a curve could not be applied to it."""
+
+    name: str
+    sample: Sample | None
+    notes: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+
+
+class History(NamedTuple):
+    """How the user came to this analysis. `tried` counts the models viewed in a widget, and is None outside one."""
+
+    tried: int | None = None
+    ran_selection: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`model` may be one of the `pins`. `colors` number the palette's entries for `models`."""
+    """All `curves` use the same rows. The methods that go through `findings` are the slow ones.
 
-    model: Model
-    pins: tuple[Model, ...] = ()
-    colors: tuple[int, ...] = ()
-    evaluation: Evaluation | None = None
-    varoc_scale: str = "probability"
+    Attributes:
+        everybody: The sample before any curve cost it rows.
+        preparation: What was done to the table, in sentences.
+        on_offer: The columns that a widget listed with their AUCs.
+    """
+
+    curves: tuple[Curve, ...]
+    current: Curve
+    everybody: Sample
+    new_data: tuple[NewData, ...] = ()
     prevalence: float | None = None
-
-    @classmethod
-    def of(cls, model: Model, point: Point, validation: Any, **options: Any) -> "Analysis":
-        """A model at one of its points, evaluated on the `validation` table if there is one."""
-        evaluation = None if validation is None else model.evaluate(validation, point)
-        return cls(model, evaluation=evaluation, prevalence=point.stated_prevalence, **options)
-
-    def __post_init__(self) -> None:
-        for pin in self.pins:
-            same_rows = np.array_equal(pin.cohort.rows.used, self.model.cohort.rows.used)
-            if not same_rows or not np.array_equal(pin.is_case, self.model.is_case):
-                raise ValueError(
-                    f"Models shown together need one outcome and the same rows, but {pin.name} ({pin.n:,} rows) and "
-                    f"{self.model.name} ({self.model.n:,} rows) differ. "
-                    "Fit each with complete= naming the others' columns."
-                )
-        if self.colors and len(self.colors) != len(self.models):
-            raise ValueError(f"colors needs a number for each of the {len(self.models)} models.")
+    auc_interval: str = "logit"
+    by: Hashable | None = None
+    bands: Bands = None
+    leave_out: bool = False
+    preparation: tuple[str, ...] = ()
+    on_offer: tuple[Hashable, ...] = ()
+    history: History = History()
+    findings: Findings = field(default_factory=Findings)
 
     @property
-    def models(self) -> tuple[Model, ...]:
-        return self.pins if self.model in self.pins else (*self.pins, self.model)
+    def sample(self) -> Sample:
+        return self.current.scores.sample
 
     @property
-    def others(self) -> list[Model]:
-        return [pin for pin in self.pins if pin is not self.model]
+    def visible(self) -> list[Curve]:
+        """In the legend's order. The model with nothing ticked shows only if it is alone."""
+        return [curve for curve in self.curves if not curve.is_hidden and not curve.is_empty] or [self.current]
 
-    def style(self, model: Model) -> Style:
-        """A model keeps its colour, but on paper the solid line is always the current model's."""
-        position = self.models.index(model)
-        dashes = series_style([self.model, *self.others].index(model)).print_dash
-        return replace(series_style(self.colors[position] if self.colors else position), print_dash=dashes)
+    @property
+    def others(self) -> list[Curve]:
+        return [curve for curve in self.visible if curve is not self.current]
 
-    def varoc(self, model: Model) -> VAROC:
-        return model.varoc_on(self.varoc_scale)
+    @property
+    def owners(self) -> set[object]:
+        """Everything that a finding can belong to."""
+        curves = [each for curve in self.curves for each in (curve, *curve.on_new_data.values())]
+        return {self.everybody, *(curve.scores for curve in curves)}
 
-    @cached_property
-    def comparisons(self) -> list[Comparison]:
-        return [compare(self.model, pin) for pin in self.others]
+    def auc(self, scores: Scores) -> Estimate:
+        if self.auc_interval != "bootstrap":
+            return auc_estimate(scores, self.auc_interval)
+        return self.findings.get((scores, "bootstrap interval"), lambda: auc_estimate(scores, "bootstrap"))
 
-    def evaluation_at(self, point: Point) -> Evaluation | None:
-        if self.evaluation is None:
+    def p_value(self, scores: Scores) -> float:
+        return self.findings.get((scores, "test"), lambda: curve_test(scores))[1]
+
+    def notes(self, scores: Scores) -> list[str]:
+        return self.findings.get((scores, "notes"), lambda: curve_notes(scores))
+
+    def validation(self, curve: Curve) -> Validation | None:
+        """None if a class is too small. No resample can repeat a cutoff set by eye, so its rates are then Youden's."""
+        choice = CutoffChoice.like(curve.decision)
+        if choice.values:
+            return self._validation(curve.scores)
+        return self.findings.get(
+            (curve.scores, "validation", choice, curve.point.rule), lambda: cross_validation(curve.decision)
+        )
+
+    def _validation(self, scores: Scores) -> Validation | None:
+        key = scores, "validation", CutoffChoice(), CutoffChoice().rules()[0]
+        return self.findings.get(key, lambda: cross_validation(Point.best(scores)))
+
+    def held_out(self, scores: Scores, units: object = None) -> HeldOut | None:
+        """The curves share their rows and so their folds, and need no `units` to number them."""
+        curve = next(curve for curve in self.curves if curve.scores is scores)
+
+        def compute() -> HeldOut | None:
+            validation = self.waiting().validation(curve)
+            return validation.held_out if validation else None
+
+        return self.findings.get((scores, "held out"), compute)
+
+    def calibration_slope(self, curve: Curve) -> float:
+        def compute() -> float:
+            validation = self.waiting().validation(curve)
+            return validation.calibration_slope if validation else float("nan")
+
+        return self.findings.get((curve.scores, "slope"), compute)
+
+    def calibration(self, scores: Scores) -> Calibration:
+        """Of a fitted model's held-out risks, where there are any."""
+
+        def compute() -> Calibration:
+            held_out = self.waiting().held_out(scores) if scores.is_fitted else None
+            calibration = held_out.calibration if held_out else Calibration.of(scores)
+            calibration.table()
+            calibration.estimates()
+            return calibration
+
+        return self.findings.get((scores, "calibration"), compute)
+
+    def comparison(self, first: Scores, second: Scores) -> PairComparison:
+        def compute() -> PairComparison:
+            comparison = PairComparison(first, second, validator=self.waiting().held_out)
+            _ = comparison.p_value, comparison.apparent, comparison.cross_validated
+            return comparison
+
+        return self.findings.get((first, "comparison", second), compute)
+
+    def overall_comparison(self, curves: Sequence[Scores]) -> MultipleComparison:
+        def compute() -> MultipleComparison:
+            comparison = MultipleComparison([Aligned(scores) for scores in curves], self.waiting().held_out)
+            _ = comparison.overall
+            return comparison
+
+        return self.findings.get((curves[0], "overall comparison", *curves[1:]), compute)
+
+    def coefficients(self, scores: Scores) -> Coefficients:
+        return self.findings.get((scores, "coefficients"), lambda: Coefficients.of(scores))
+
+    def anova(self, scores: Scores) -> pd.DataFrame:
+        return self.findings.get((scores, "anova"), lambda: anova(scores))
+
+    def subgroups(self) -> Subgroups:
+        """The current curve, at its cutoff, by the levels of `by`."""
+        curve = self.current
+        known = self.findings.get(
+            (curve.scores, "subgroups", self.by, self.bands),
+            lambda: _with_aucs(Subgroups.of(curve.decision, self._split())),
+        )
+        return known.at(curve.decision)
+
+    def centres(self) -> CentreValidation:
+        curve, choice = self.current, CutoffChoice.like(self.current.decision)
+        key = curve.scores, "centres", self.by, self.bands, replace(choice, values=()), curve.point.rule
+        known = self.findings.get(key, lambda: leave_out(curve.decision, self._split()))
+        return known.at(curve.decision) if choice.values else known
+
+    def _split(self) -> Split:
+        return Split.of(self.sample, self.by, self.bands)
+
+    def auc_over_time(self, scores: Scores) -> pd.DataFrame:
+        return self.findings.get((scores, "auc over time"), lambda: follow_up.auc_over_time(scores))
+
+    def screen(self, test: str = "auc") -> pd.DataFrame:
+        """Of the columns on offer."""
+        return self.findings.get(
+            (self.everybody, "screen", test, self.on_offer), lambda: screen(self.everybody, self.on_offer, test)
+        )
+
+    def picking(self, curve: Curve) -> Picking | None:
+        """If the curve's columns come from the top of a wide list, how such a pick fares in cross-validation."""
+        if len(self.on_offer) < Picking.FEWEST_ON_OFFER or curve.is_empty:
             return None
-        return replace(self.evaluation, point=self.evaluation.roc.like(point))
+        return self.findings.get(
+            (curve.scores, "picking"), lambda: picked_from_the_top(curve.scores, self.waiting().screen())
+        )
 
-    def is_cross_validated(self, point: Point) -> bool:
-        return self.model.is_cross_validated(point) and all(pin.is_cross_validated() for pin in self.others)
+    def waiting(self) -> "Analysis":
+        """The same analysis, whose slow figures are computed when they are asked for."""
+        return replace(self, findings=self.findings.waiting())
 
-    def cross_validate(self, point: Point) -> None:
-        self.model.cross_validate(point)
-        for pin in self.others:
-            pin.cross_validate()
 
-    def validation(self, point: Point) -> Validation | None:
-        """The model's cross-validation. No resample can repeat a cutoff that was set by eye."""
-        validation = self.model.cross_validate(point)
-        return validation if validation is None or point.rule else validation.without_cutoff()
-
-    def panel(self, name: str, resolution: int, variable: Hashable | None = None, kind: str = "density") -> Panel:
-        text.require_choice("A panel", name, PANELS)
-        model, style = self.model, self.style(self.model)
-        drawn = [(each, self.style(each)) for each in (*self.others, model)]
-        curves: list[tuple[Model | Evaluation, Style]] = [*drawn]
-        if self.evaluation:
-            curves.append((self.evaluation, style.on_new_data))
-        if name == "roc":
-            lines = [roc_line(each.roc.ranking, look, resolution) for each, look in curves]
-            return replace(roc_panel("ROC", lines), cursors=lambda point: self._cursors(point, with_new_data=True))
-        if name == "varoc":
-            thin = 2.5 if len(drawn) > 1 else 4
-            lines = [
-                varoc_line(self.varoc(each), look, resolution, 4 if each is model else thin) for each, look in drawn
-            ]
-            varocs = [self.varoc(each) for each in self.models]
-            color = tmd_axis(varocs, visible_tmd_range(varocs)).rounded()
-            return replace(roc_panel("VAROC", lines), cursors=self._cursors, color=color)
-        if name == "distribution":
-            return self._distribution(variable, kind, resolution)
-        if name == "tradeoff":
-            return tradeoff_panel(model.roc, style, resolution)
-        if name == "coefficients":
-            return forest_panel(model, style)
-        if name == "calibration":
-            return calibration_panel([(each.calibration, look) for each, look in curves])
-        return decision_panel([(each.roc.scores, look) for each, look in curves], self.prevalence)
-
-    def _cursors(self, point: Point, with_new_data: bool = False) -> list[Cursor]:
-        style = self.style(self.model)
-        cursors = [point_cursor(counterpart(pin, point), self.style(pin)) for pin in self.others]
-        if with_new_data and (evaluation := self.evaluation_at(point)):
-            cursors.append(point_cursor(evaluation.point, style.on_new_data))
-        return [*cursors, point_cursor(point, style)]
-
-    def _distribution(self, variable: Hashable | None, kind: str, resolution: int) -> Panel:
-        model, style, classes = self.model, self.style(self.model), self.model.cohort.classes
-        if variable is None:
-            return scores_panel(model.scores, style, kind, resolution)
-        columns = model.design.columns_by_name
-        if variable not in columns:
-            raise ValueError(f"{variable!r} is not a predictor of {model.name}.{text.suggestion(variable, columns)}")
-        column, single = columns[variable], model.single_predictor
-        values = model.cohort.rows.pick(column.values)
-        if column.levels is not None:
-            return levels_panel(str(variable), values, column.levels, model.is_case, classes, style)
-        panel = numbers_panel(str(variable), values, model.is_case, classes, style, kind, resolution)
-        if single is None:
-            return panel
-        return with_cutoff(panel, single.observed, model.varoc_on("predictor") if kind == "dots" else None)
-
-    def keys(self, point: Point, panels: Sequence[str]) -> list[Key]:
-        """The legend of an exported figure. It gives the cross-validated figures that are known."""
-        if set(panels) == {"coefficients"}:
-            return [Key(" ".join([f"{legend.census(self.model.scores)}.", *self.model.notes]))]
-        overlaid = bool({"roc", "varoc", "calibration", "decision"} & set(panels))
-        keys = []
-        for model in self.models if overlaid else [self.model]:
-            itmd = f"ITMD {text.significant(self.varoc(model).itmd)}" if "varoc" in panels else ""
-            corrected = legend.cv_phrase(model) if model.is_cross_validated() else ""
-            figures = legend.phrases(legend.auc_phrase(model.roc), corrected, itmd)
-            keys.append(Key(f"{legend.model_name(model)}: {figures}", self.style(model), "both"))
-        if overlaid and (new := self.evaluation_at(point)):
-            figures = legend.phrases(legend.auc_phrase(new.roc), *legend.rate_phrases(new.point)[:2], f"n = {new.n:,}")
-            keys.append(Key(f"{new.roc.name}: {figures}", self.style(self.model).on_new_data, "both"))
-        whose = f" of {self.model.name}" if overlaid and self.others else ""
-        validation = self.model.cross_validate(point) if point.rule and self.model.is_cross_validated(point) else None
-        corrected = ""
-        if validation:
-            corrected = (
-                f" (cross-validated {text.percent(validation.sensitivity)} and {text.percent(validation.specificity)})"
-            )
-        rates = legend.phrases(*legend.rate_phrases(point)[:2])
-        cutoff = f"Cutoff{whose}: {legend.cutoff_phrase(self.model, point)}, {rates}{corrected}."
-        return [*keys, Key(f"{cutoff} {legend.census(self.model.scores)}.")]
+def _with_aucs(subgroups: Subgroups) -> Subgroups:
+    """Computes what does not depend on the cutoff, so that the slider need not."""
+    subgroups.table()
+    return subgroups

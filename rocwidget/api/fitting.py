@@ -1,24 +1,22 @@
 """From a user's arguments to a fitted model."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
-from ..data import Table
-from ..keywords import checks_keywords
-from .cohort import Cohort
-from .formula import parse
+import pandas as pd
+
+from ..checks import checks_keywords
+from ..data.enrolment import enrol
+from ..data.formula import read_terms
+from ..data.preparation import Preparation
+from ..data.study import Study
+from ..data.table import Table
+from ..data.terms import as_list, column_names
+from ..data.words import Words
+from ..learn.methods import read_method
+from ..learn.regression import Regression, read_missing
+from ..results.scores import Scores
 from .model import Model
-from .terms import Term, column_names, columns_of
-
-
-def read_terms(
-    table: Table, formula: str | None, outcome: Hashable | None, predictors: Iterable[Hashable] | None
-) -> tuple[Hashable | None, list[Term]]:
-    if formula is None:
-        return outcome, [Term.of_column(name) for name in column_names(table, predictors)]
-    if outcome is not None or predictors is not None:
-        raise ValueError("Give either a formula, or outcome= and predictors=, not both.")
-    return parse(table, formula)
 
 
 @checks_keywords
@@ -31,10 +29,23 @@ def fit(
     positive: Hashable | None = None,
     categorical: Iterable[Hashable] = (),
     complete: Iterable[Hashable] = (),
+    weights: Hashable | None = None,
+    groups: Hashable | Iterable[Hashable] | None = None,
+    time: Hashable | None = None,
+    horizon: float | None = None,
+    censored: Hashable | None = None,
+    missing: str = "drop",
+    imputations: int | None = None,
+    penalty: str | None = None,
+    strength: float | None = None,
+    top: int | None = None,
+    name: str | None = None,
+    labels: Mapping[Hashable, str] | None = None,
+    subjects: str | None = None,
 ) -> Model:
-    """Fit a logistic regression on the rows that are complete for its columns.
+    """Fit a logistic regression, and return it as a `Model`.
 
-    Where the predictors separate the classes, the fit is Firth's, and the model says so.
+    Where the predictors separate the classes, the fit is Firth's (1993), and the model says so.
 
     Args:
         data: A pandas, polars or pyarrow table. It is never changed.
@@ -42,20 +53,57 @@ def fit(
         outcome: A column with two values.
         predictors: Columns. Text, boolean and category columns are coded against their first level.
         positive: The outcome's positive value, if it is not an obvious one.
-        categorical: Numeric columns to treat as categories.
+        categorical: Columns to treat as categories, whatever their cells look like.
         complete: More columns that a row must have, so that several models share their rows.
+        weights: A column of sampling weights.
+        groups: One column or several, whose equal rows are not independent: two eyes, or a survey's cluster.
+        time: A column of follow-up times. A case then has the event by the `horizon`.
+        horizon: In the units of `time`.
+        censored: The outcome's value for follow-up that ended. Any value but this and `positive` competes.
+        missing: `"drop"` incomplete rows, or `"impute"` their predictors.
+        imputations: How many; by default the percentage of incomplete rows, and at least 20.
+        penalty: `"lasso"`, `"ridge"` or `"firth"`.
+        strength: The lasso's or ridge's λ; by default the one with the least cross-validated deviance.
+        top: Keep only so many predictors: those with the best AUCs on their own.
+        name: For legends and reports.
+        labels: What to print for each column, such as `{"crp": "CRP, mg/L"}`.
+        subjects: What the rows are, in the plural; by default patients.
 
     Examples:
         >>> model = rw.fit(penguins, outcome="sex", predictors=["body_mass_g"], positive="male")
         >>> model.n, round(model.roc.auc, 3), model.rule()
         (333, 0.752, 'body_mass_g ≥ 3725')
     """
-    table = Table(data)
-    outcome, terms = read_terms(table, formula, outcome, predictors)
+    table = Table.of(data)
+    study = Study(weights, tuple(as_list(groups)), time, horizon).resolved(table)
+    outcome, terms = read_terms(table, formula, outcome, predictors, study.columns)
     if outcome is None:
         raise ValueError("Name the outcome, with outcome= or in a formula such as 'y ~ a + b'.")
-    categories = column_names(table, categorical)
-    response = table.outcome(outcome, positive)
-    extra = [name for name in column_names(table, complete) if name != response.classes.outcome]
-    cohort = Cohort.of(table, response, [*columns_of(terms), *extra])
-    return Model(cohort, [term.with_categories(categories) for term in terms])
+    if not isinstance(name, str | None):
+        raise ValueError(f"name is text, not {name!r}.")
+    categories = set(column_names(table, categorical))
+    terms = [term.with_categories(categories) for term in terms]
+    learner = Regression(
+        tuple(terms), read_method(penalty, strength, top), read_missing(missing, imputations), imputations
+    )
+    sample = enrol(table, outcome, positive, censored=censored, study=study, words=Words.read(table, labels, subjects))
+    extra = {column: table.gaps(column) for column in column_names(table, complete) if column not in sample.gaps}
+    return Model(Scores.learn(learner, sample.requiring(extra) if extra else sample, name))
+
+
+def prepare(data: Any, **options: Any) -> pd.DataFrame:
+    """A copy of the table, with the choices that the widget's column menus offer. Each option is a dict by column.
+
+    Args:
+        data: A pandas, polars or pyarrow table. It is never changed.
+        **options: `missing={"chol": [0]}` reads cells as missing, `numbers={"crp": {"<5": 2.5}}` as
+            numbers, and `blanks={"ticked": 0}` reads blanks as a number. `reference={"cp": "typical"}`
+            makes a category with that level first. `cases={"stage": [3, 4]}` and `thresholds={"crp": 5}`
+            make a two-valued outcome. `rows={"site": ["A"], "age": {"from": 18}}` keeps the rows that
+            match, and `without=` leaves them out.
+
+    Examples:
+        >>> len(rw.prepare(penguins, rows={"species": ["Adelie"]}))
+        152
+    """
+    return Table.of(data).prepared(Preparation.from_options(**options)).frame

@@ -1,102 +1,185 @@
-"""ROC and VAROC curves of any marker or score."""
+"""Markers and risks, judged as they are."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..data import Column, as_series, read_column, read_outcome
-from ..data.outcome import require_both_classes
-from ..data.spelling import affirmative, as_number
-from ..keywords import checks_keywords
-from ..stats.curve import ROC
-from ..stats.scores import Rows, Scores
-from ..stats.varoc import VAROC
-from ..text import listing, require_choice
+from ..checks import checks_keywords, refuse_unknown
+from ..data.convert import as_series
+from ..data.enrolment import enrol
+from ..data.pairing import align
+from ..data.study import Study
+from ..data.table import Table
+from ..data.terms import as_list, column_names
+from ..data.words import Words
+from ..learn.as_is import AsIs, Role
+from ..results import screen as screening
+from ..results.scores import Scores, with_columns
+from ..results.varoc import VAROC
+from .curve import ROC, Evaluation
 
 
 @checks_keywords
-def roc(y: Any, score: Any, positive: Hashable | None = None, direction: str = "higher") -> ROC:
-    """The ROC curve of a marker, or of any model's scores. Incomplete pairs are left out.
+def roc(
+    y: Any,
+    score: Any,
+    positive: Hashable | None = None,
+    direction: str = "higher",
+    *,
+    weights: Any = None,
+    groups: Any = None,
+    time: Any = None,
+    horizon: float | None = None,
+    censored: Hashable | None = None,
+    name: str | None = None,
+    labels: Mapping[Hashable, str] | None = None,
+    subjects: str | None = None,
+) -> ROC:
+    """The `ROC` curve of a marker, in its own units. Incomplete rows are left out.
 
     Args:
         y: The outcome, with two values.
-        score: Numbers, or an ordered category. Two Series are matched by their index.
+        score: Numbers, or an ordered category. Series are matched by their index.
         positive: The outcome's positive value, if it is not an obvious one.
         direction: Whether `"higher"` or `"lower"` scores point to a case. It is never guessed.
+        weights: As for `fit`, but as values; so are `groups` (a column or a table) and `time`.
+        groups: See `weights`.
+        time: See `weights`.
+        horizon: As for `fit`, as are the rest.
+        censored: As for `fit`.
+        name: For legends and reports.
+        labels: What to print for each Series, by its name.
+        subjects: What the rows are, in the plural.
 
     Examples:
         >>> curve = rw.roc([0, 0, 1, 0, 1, 0, 1, 1], [1, 2, 3, 4, 5, 6, 7, 8])
         >>> curve.auc, curve.at(5).sensitivity
         (0.8125, 0.75)
     """
-    return ROC(_read_scores(y, score, positive, direction, finite=False))
+    design = {"weights": weights, "groups": groups, "time": time, "horizon": horizon, "censored": censored}
+    return ROC(_given(y, score, "marker", direction, positive, **design, name=name, labels=labels, subjects=subjects))
 
 
-@checks_keywords
-def varoc(y: Any, score: Any, positive: Hashable | None = None, direction: str = "higher") -> VAROC:
-    """The value-added ROC curve of a marker, in its own units. The arguments are those of `roc`.
+def varoc(y: Any, score: Any, positive: Hashable | None = None, direction: str = "higher", **options: Any) -> VAROC:
+    """The `VAROC` curve of a marker, in its own units (Brister and Chung 2026). The arguments are those of `roc`.
 
     Examples:
         >>> rw.varoc([0, 0, 1, 1], [1, 2, 5, 7]).itmd
         4.0
     """
-    scores = _read_scores(y, score, positive, direction, finite=True)
-    return VAROC(scores, scale=f"units of {scores.name}")
+    return roc(y, score, positive, direction, **options).varoc
 
 
-def align(values: Any, index: pd.Index, role: str) -> pd.Series:
-    """`values` in the order of `index`. A Series is matched by its labels, never by position."""
-    series = as_series(values, role)
-    if len(series) != len(index):
-        raise ValueError(
-            f"The {role} has {len(series):,} values but the outcome has {len(index):,}: the lengths differ."
-        )
-    if not isinstance(values, pd.Series) or series.index.equals(index):
-        return series
-    if index.is_unique and series.index.is_unique:
-        positions = series.index.get_indexer(index)
-        if positions.min() >= 0:
-            return series.iloc[positions]
-    raise ValueError(
-        f"The {role} and the outcome have different indexes, so their rows cannot be matched. "
-        "Take both from one table, or pass .to_numpy() to pair them by position."
-    )
+def risk(y: Any, probabilities: Any, positive: Hashable | None = None, **options: Any) -> Evaluation:
+    """The `Evaluation` of probabilities from a published equation or another model, which are not refitted.
+
+    The options are those of `roc`.
+
+    Examples:
+        >>> round(rw.risk([0, 0, 1, 1], [0.1, 0.4, 0.3, 0.8]).brier, 3)
+        0.175
+    """
+    refuse_unknown("risk", options, ("weights", "groups", "time", "horizon", "censored", "name", "labels", "subjects"))
+    return Evaluation(_given(y, probabilities, "risk", "higher", positive, **options))
 
 
-def _read_scores(y: Any, score: Any, positive: Hashable | None, direction: str, *, finite: bool) -> Scores:
-    require_choice("direction", direction, ("higher", "lower"))
+def _given(
+    y: Any,
+    score: Any,
+    role: Role,
+    direction: str,
+    positive: Hashable | None,
+    weights: Any = None,
+    groups: Any = None,
+    time: Any = None,
+    horizon: float | None = None,
+    censored: Hashable | None = None,
+    name: str | None = None,
+    labels: Mapping[Hashable, str] | None = None,
+    subjects: str | None = None,
+) -> Scores:
+    """Makes a table of the loose columns, so that from here on they are treated as any table's."""
     outcomes = as_series(y, "outcome")
     index = next((values.index for values in (y, score) if isinstance(values, pd.Series)), None)
-    marker = align(score, outcomes.index if index is None or len(index) != len(outcomes) else index, "score")
-    outcome = read_outcome(
-        read_column(outcomes, "outcome" if outcomes.name is None else outcomes.name, as_outcome=True), positive
-    )
-    column = _read_marker(marker)
-    if finite:
-        column.require_finite()
+    order = outcomes.index if index is None or len(index) != len(outcomes) else index
+    columns: dict[Hashable, pd.Series] = {}
 
-    rows = Rows.complete(index, len(marker), [outcome.missing, column.missing])
-    is_case = rows.pick(outcome.is_case)
-    require_both_classes(outcome.classes, is_case, f"{column.name} has {column.n_missing:,} missing.")
-    sign = 1 if direction == "higher" else -1
-    return Scores(str(column.name), outcome.classes, rows, is_case, sign * rows.pick(column.values), sign)
-
-
-def _read_marker(series: pd.Series) -> Column:
-    column = read_column(series, "score" if series.name is None else series.name)
-    if column.levels is None:
+    def add(values: Any, called: str) -> Hashable | None:
+        if values is None:
+            return None
+        series = align(values, order, called)
+        column = called if series.name is None else series.name
+        while column in columns:
+            column = f"{column} ({called})"
+        columns[column] = series
         return column
-    values: list[Any] = [as_number(level) for level in column.levels]
-    if None in values:
-        if isinstance(series.dtype, pd.CategoricalDtype) and series.cat.ordered:
-            values = list(range(1, len(values) + 1))
-        elif len(values) == 2 and (event := affirmative(*column.levels)) is not None:
-            values = [level == event for level in column.levels]
-        else:
-            raise ValueError(
-                f"The score {column.name!r} holds text ({listing(map(repr, column.levels))}), which has no order. "
-                "Make it an ordered category, or fit it as a predictor with rw.fit."
-            )
-    return Column(column.name, np.array([*values, np.nan], dtype=float)[column.values])
+
+    outcome, marker = add(y, "outcome"), add(score, "score" if role == "marker" else "risk")
+    group_columns = tuple(add(each, "groups") for each in _columns_of(groups))
+    study = Study(add(weights, "weights"), group_columns, add(time, "time"), horizon)
+    table = Table.of_columns(columns, index, source=y)
+    known = {column: label for column, label in (labels or {}).items() if column in columns}
+    sample = enrol(table, outcome, positive, censored=censored, study=study, words=Words.read(table, known, subjects))
+    return Scores.learn(AsIs(marker, role, direction), sample, name)
+
+
+def _columns_of(groups: Any) -> list[Any]:
+    if groups is None:
+        return []
+    if hasattr(groups, "columns"):
+        return [groups[name] for name in getattr(groups, "column_names", groups.columns)]
+    if isinstance(groups, list | tuple) and groups and np.ndim(groups[0]) == 1 and not isinstance(groups[0], tuple):
+        return list(groups)
+    return list(groups.T) if np.ndim(groups) == 2 and isinstance(groups, np.ndarray) else [groups]
+
+
+@checks_keywords
+def screen(
+    data: Any,
+    outcome: Hashable,
+    *,
+    markers: Iterable[Hashable] | None = None,
+    positive: Hashable | None = None,
+    test: str = "auc",
+    seed: int | None = 0,
+    weights: Hashable | None = None,
+    groups: Hashable | Iterable[Hashable] | None = None,
+    time: Hashable | None = None,
+    horizon: float | None = None,
+    censored: Hashable | None = None,
+) -> pd.DataFrame:
+    """Judge many markers, each on its own complete rows. Returns a row for each, the most significant first.
+
+    The columns are `n`, `cases`, `auc` with `ci_low` and `ci_high`, `direction`, `p_value`, `q_value`
+    (Benjamini and Hochberg 1995), `itmd` and `itmd_per_sd`. `auc` and `itmd` take higher values as
+    pointing to a case. `itmd_per_sd` is in the marker's `direction`, and can be compared between markers.
+
+    Args:
+        data: A pandas, polars or pyarrow table.
+        outcome: A column with two values.
+        markers: By default every numeric column.
+        positive: The outcome's positive value, if it is not an obvious one.
+        test: `"auc"` for the Mann-Whitney test, or `"itmd"` for the ITMD's permutation test, which finds
+            a marker that is very high in a few cases.
+        seed: Of the permutations.
+        weights: As for `fit`, as are the rest.
+        groups: As for `fit`.
+        time: As for `fit`.
+        horizon: As for `fit`.
+        censored: As for `fit`.
+
+    Examples:
+        >>> rw.screen(penguins, "sex", positive="male").index[0]
+        'body_mass_g'
+    """
+    table = Table.of(data)
+    study = Study(weights, tuple(as_list(groups)), time, horizon)
+    sample = enrol(table, outcome, positive, censored=censored, study=study).checked()
+    names = screening.numeric_columns(sample) if markers is None else column_names(table, markers)
+    if not names:
+        raise ValueError("There is no numeric column to screen.")
+    with_columns(sample, dict.fromkeys(names))
+    screened = screening.screen(sample, names, test, seed)
+    return screened.sort_values(["p_value", "itmd_per_sd"], ascending=[True, False])

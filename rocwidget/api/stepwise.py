@@ -1,18 +1,20 @@
 """Stepwise selection of a model's terms."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from .. import text
+from ..checks import checks_keywords
+from ..data.terms import title
 from ..display import Displayed, Summary
-from ..keywords import checks_keywords
-from ..stats.logistic import Likelihood
-from .comparison import likelihood_ratio
+from ..learn import stepwise
+from ..learn.inference import Test
+from ..learn.methods import MaximumLikelihood
+from ..results.coefficients import nested_test
+from ..results.scores import Scores
 from .model import Model
-from .search import Recipe, Search, Stop
-from .terms import title
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,7 +24,8 @@ class Stepwise(Displayed):
     Attributes:
         initial: The model that the search started from: for a forward search, the intercept alone.
         final: The selected model, which repeats the search when it is validated.
-        path: A row per step: `change`, `predictors`, `df`, `deviance`, and `aic` or `bic`.
+        path: A row per step: `change`, `predictors`, `df`, `deviance`, and `aic` or `bic`. A search by
+            Wald tests has each dropped term's `wald` statistic in place of the last two.
     """
 
     initial: Model
@@ -30,39 +33,41 @@ class Stepwise(Displayed):
     path: pd.DataFrame
 
     @property
+    def _test(self) -> tuple[str, Test]:
+        return nested_test(self.initial.scores, self.final.scores, None) or ("test", Test(0.0, 0, 1.0))
+
+    @property
     def anova(self) -> pd.DataFrame:
         """The analysis of deviance of the initial and final models, not adjusted for selection."""
-        models = self.initial, self.final
-        statistic, df, p = likelihood_ratio(*models) or (0.0, 0, 1.0)
+        models, test = (self.initial, self.final), self._test[1]
         columns = {
-            "predictors": [title(model.terms) for model in models],
-            "residual_df": [model.n - model.fit.rank for model in models],
+            "predictors": [model.scores.title for model in models],
+            "residual_df": [model.n - model.scores.model.rank for model in models],
             "deviance": [model.deviance for model in models],
-            "df": [np.nan, df],
-            "statistic": [np.nan, statistic],
-            "p_value": [np.nan, p],
+            **{name: [math.nan, getattr(test, name)] for name in ("df", "statistic", "p_value")},
         }
         return pd.DataFrame(columns, index=pd.Index(["initial", "final"], name="model"))
 
     def summary(self) -> Summary:
-        criterion, test = self.path.columns[-1], self.anova.loc["final"]
-        steps = self.path[["change", "df", "deviance", criterion]].itertuples(index=False)
-        rows = [
-            (change, str(df), text.fixed(deviance, 2), text.fixed(value, 2)) for change, df, deviance, value in steps
-        ]
+        scores, (name, test), figures = self.final.scores, self._test, list(self.path.columns[3:])
+        steps = self.path[["change", "df", *figures]].itertuples(index=False)
+        rows = [(change, str(df), *(text.fixed(value, 2) for value in values)) for change, df, *values in steps]
         notes = [
-            f"Kept: {title(self.final.terms)}. {self.final.scores.census}.",
-            f"Initial against final: likelihood ratio {text.fixed(test.statistic)} on {test.df:.0f} df, "
+            f"Kept: {scores.title}. {scores.sample.class_counts}.",
+            f"Initial against final: {name} {text.fixed(test.statistic)} on {test.df} df, "
             f"{text.p_phrase(test.p_value)}, not adjusted for selection.",
         ]
-        return Summary(f"Steps of {self.final.search}", ("Step", "df", "Deviance", criterion.upper()), rows, notes)
+        header = ("Step", "df", *(figure.upper() if len(figure) == 3 else figure.capitalize() for figure in figures))
+        return Summary(f"Steps of {scores.regression.method}", header, rows, notes)
 
 
 @checks_keywords
 def step(model: Model, direction: str = "backward", criterion: str = "aic") -> Stepwise:
-    """Select among a model's terms, whole terms at a time, on the model's own rows.
+    """Select among a model's terms, whole terms at a time, on the model's own rows. Returns a `Stepwise`.
 
-    A main effect stays as long as one of its interactions does.
+    A main effect stays as long as one of its interactions does. With weights, groups, follow-up or
+    imputation there is no AIC: the search goes backward, and drops a term while its Wald statistic
+    is under the criterion's penalty.
 
     Args:
         model: Holds all the candidate terms.
@@ -76,22 +81,35 @@ def step(model: Model, direction: str = "backward", criterion: str = "aic") -> S
     """
     if not isinstance(model, Model):
         raise ValueError(f"step() takes a model from rw.fit, not {type(model).__name__}.")
-    text.require_choice("direction", direction, ("backward", "forward", "both"))
-    text.require_choice("criterion", criterion, ("aic", "bic"))
+    scores, search = model.scores, stepwise.Stepwise(direction, criterion)
+    sample, learner = scores.sample, scores.regression
+    if not isinstance(learner.method, MaximumLikelihood | stepwise.Stepwise):
+        raise ValueError(
+            f"Stepwise selection and {learner.method.tag} cannot be combined. Fit without penalty= or top=."
+        )
     # Selecting again starts from all the first search's candidates, which validation must repeat.
-    scope = model.with_terms(model.recipe.design.terms) if model.search else model
-    search = Search(direction, criterion)
-    start = None if scope.fit.separated else scope.fit.coefficients
-    stops = search.path(scope.design, Likelihood(scope.design.matrix, scope.is_case), start)
+    searching = replace(learner, method=search)
+    training = searching.training_set(sample)
+    stops = search.path(training)
+    selected = replace(training.with_terms(stops[-1].terms).fit(), n_offered=training.design.encoding.size - 1)
+    plain = replace(learner, method=MaximumLikelihood(), terms=() if direction == "forward" else learner.terms)
+    initial = model if plain == learner else Model(Scores.learn(plain, sample))
+
     path = pd.DataFrame(
-        [(_change(stop), title(stop.terms), stop.fit.rank, stop.fit.deviance, stop.criterion) for stop in stops],
-        columns=["change", "predictors", "df", "deviance", criterion],
+        [(_change(stop), title(stop.terms, sample.words), stop.rank) for stop in stops],
+        columns=["change", "predictors", "df"],
     )
-    initial = scope.with_terms(()) if direction == "forward" else scope
-    return Stepwise(initial, scope.with_terms(stops[-1].terms, Recipe(scope.design, search)), path.rename_axis("step"))
+    if training.has_likelihood:
+        path = path.assign(
+            deviance=[stop.deviance for stop in stops], **{criterion: [stop.criterion for stop in stops]}
+        )
+    else:
+        path = path.assign(wald=[stop.wald for stop in stops])
+    final = Model(Scores(sample, searching, selected, "fitted", scores.own_name and f"{scores.own_name} (stepwise)"))
+    return Stepwise(initial, final, path.rename_axis("step"))
 
 
-def _change(stop: Stop) -> str:
+def _change(stop: stepwise.Stop) -> str:
     if stop.changed is None:
         return "start"
     return f"{'add' if stop.changed in stop.terms else 'drop'} {stop.changed.name}"

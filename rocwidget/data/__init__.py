@@ -1,4 +1,4 @@
-"""The one place that reads users' tables and columns."""
+"""The one place that reads users' tables: columns, outcomes, formulas, and the sample that they give."""
 
 from .column import Column, read_column, recode
 from .convert import as_series

@@ -32,7 +32,9 @@ def enrol(
     if censored is not None:
         if study.time is None:
             raise ValueError("censored= needs follow-up: give time= and horizon= too.")
-        return enrol_like(table, event_classes(table.column(outcome, as_outcome=True), positive, censored), study, words)
+        return enrol_like(
+            table, event_classes(table.column(outcome, as_outcome=True), positive, censored), study, words
+        )
     values = table.column(outcome, as_outcome=True).few_values(10) if study.time is not None else None
     if values and len(values) > 2:
         raise ValueError(

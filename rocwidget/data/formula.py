@@ -1,7 +1,7 @@
 """The adapter to formulaic, which parses typed formulas and evaluates their terms. Nothing else imports it."""
 
 import re
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ from ..stats.arrays import Floats
 from ..text import count, listing
 from .formula_text import has_dot, with_aliases
 from .table import Table
-from .terms import ALIAS, Term, alias, readable, unalias
+from .terms import ALIAS, Term, alias, column_names, readable, unalias
 
 _FUNCTIONS = {"sqrt": np.sqrt, "logit": logit}
 # formulaic lists every product before it drops the repeats, and takes about a second for this many.
@@ -23,9 +23,28 @@ _MOST_PRODUCTS = 100_000
 Pieces = tuple[str, ...]
 
 
+def read_terms(
+    table: Table,
+    formula: str | None,
+    outcome: Hashable | None,
+    predictors: Iterable[Hashable] | None,
+    not_in_dot: Collection[Hashable] = (),
+) -> tuple[Hashable | None, list[Term]]:
+    """The outcome and the terms, from either way of giving them."""
+    if formula is None:
+        return outcome, [Term.of_column(name) for name in column_names(table, predictors)]
+    if outcome is not None or predictors is not None:
+        raise ValueError("Give either a formula, or outcome= and predictors=, not both.")
+    return parse(table, formula, not_in_dot)
+
+
 def parse(table: Table, formula: str, not_in_dot: Collection[Hashable] = ()) -> tuple[Hashable, list[Term]]:
     """The outcome and the terms of `"outcome ~ predictors"`. A dot leaves out identifiers and `not_in_dot`."""
-    sides = re.fullmatch(r"((?:`[^`]*`|Q\(.*?['\"]\s*\)|[^~])+)~(.*)", formula, re.DOTALL) if isinstance(formula, str) else None
+    sides = (
+        re.fullmatch(r"((?:`[^`]*`|Q\(.*?['\"]\s*\)|[^~])+)~(.*)", formula, re.DOTALL)
+        if isinstance(formula, str)
+        else None
+    )
     if sides is None:
         raise ValueError(
             f"A formula looks like 'outcome ~ a + b', not {formula!r}. To name columns, use outcome= and predictors=."
@@ -56,7 +75,9 @@ def parse_terms(table: Table, text: str, others: Sequence[Hashable] = ()) -> lis
             raise ValueError(f"{text.strip()!r} multiplies out to more than the limit of {_MOST_PRODUCTS:,} products.")
         parsed = Formula(aliased)
     except (FormulaicError, SyntaxError) as error:
-        raise ValueError(f"Cannot read {text.strip()!r} in the formula: {readable(str(error).splitlines()[0])}") from None
+        raise ValueError(
+            f"Cannot read {text.strip()!r} in the formula: {readable(str(error).splitlines()[0])}"
+        ) from None
     if not isinstance(parsed, SimpleFormula):
         raise ValueError(f"A formula is 'outcome ~ predictors', with no '|' or second '~' as in {text.strip()!r}.")
     if all(term.degree for term in parsed):

@@ -67,7 +67,11 @@ def _is_harmless(node: ast.AST) -> bool:
         return all(map(_is_harmless, node.elts))
     if isinstance(node, ast.BinOp) and not (_is_number_or_column(node.left) and _is_number_or_column(node.right)):
         return False
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow | ast.LShift) and not ALIAS.search(ast.unparse(node)):
+    if (
+        isinstance(node, ast.BinOp)
+        and isinstance(node.op, ast.Pow | ast.LShift)
+        and not ALIAS.search(ast.unparse(node))
+    ):
         # A power of two constants can fill the memory.
         return False
     return isinstance(node, _ARITHMETIC) and all(map(_is_harmless, ast.iter_child_nodes(node)))

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from ..stats.arrays import Mask
-from ..stats.scores import Classes
 from ..text import count, listing
 from . import spelling
 from .column import Column
 from .levels import match_level
 from .problems import CURES, MAX_LEVELS, Problem
+from .rows import Classes
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,14 +68,6 @@ def read_outcome(column: Column, positive: Hashable | None = None, *, else_rarer
         guessed = True
     negative = values[1 - values.index(positive)]
     return Outcome(Classes(column.name, positive, negative), rows[positive], column.missing, guessed)
-
-
-def require_both_classes(classes: Classes, is_case: Mask, context: str = "") -> None:
-    cases = np.count_nonzero(is_case)
-    if cases in (0, len(is_case)):
-        only = f"{classes.outcome} = {classes.positive if cases else classes.negative}"
-        found = f"All {len(is_case):,} complete rows have {only}" if len(is_case) else "There are no complete rows"
-        raise ValueError(f"{found}, and both classes are needed. {context}".strip())
 
 
 def _cure(column: Column) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ..text import listing, require_choice
+from ..checks import require_choice
+from ..text import listing
 from .options import READERS, Between, Cell, plain_value
 from .pairs import ANY_OTHER
 from .spelling import folded

@@ -138,7 +138,9 @@ class Sample:
 
     @property
     def prevalence(self) -> float:
-        return self.n_cases / self.n if self.weights is None else float(self.weights @ self.is_case / self.weights.sum())
+        return (
+            self.n_cases / self.n if self.weights is None else float(self.weights @ self.is_case / self.weights.sum())
+        )
 
     def rank(self, scores: Floats, tolerance: float = 0.0) -> Ranking:
         if self.drawn is not None and not self.is_weighted:

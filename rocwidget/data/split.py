@@ -63,7 +63,11 @@ def _bands(column: Column, sample: Sample, bands: int | Sequence[float]) -> Colu
     if column.levels is not None:
         raise ValueError(f"Only numbers can be cut into bands, and {column.name!r} holds levels.")
     edges = _edges(sample.rows.pick(column.values), bands)
-    names = [f"< {edges[0]:g}", *(f"{low:g} to < {high:g}" for low, high in zip(edges, edges[1:], strict=False)), f"≥ {edges[-1]:g}"]
+    names = [
+        f"< {edges[0]:g}",
+        *(f"{low:g} to < {high:g}" for low, high in zip(edges, edges[1:], strict=False)),
+        f"≥ {edges[-1]:g}",
+    ]
     codes = np.where(np.isnan(column.values), -1, edges.searchsorted(column.values, side="right"))
     return Column(column.name, codes, tuple(names))
 
@@ -76,5 +80,7 @@ def _edges(values: Floats, bands: Any) -> Floats:
         return np.unique([float(f"{edge:.4g}") for edge in quantiles])
     edges = np.asarray(bands)
     if edges.dtype.kind not in "iuf" or not 0 < len(edges) < MOST_LEVELS or not np.all(np.diff(edges) > 0):
-        raise ValueError(f"bands is a number of bands, or their limits in rising order such as [40, 60], not {bands!r}.")
+        raise ValueError(
+            f"bands is a number of bands, or their limits in rising order such as [40, 60], not {bands!r}."
+        )
     return edges.astype(float)

@@ -12,6 +12,7 @@ from ..stats.arrays import Floats, Ints
 from ..text import count, listing
 from . import spelling
 from .column import Column
+from .levels import match_level
 from .rows import Classes
 from .table import Table
 
@@ -74,11 +75,13 @@ def event_classes(column: Column, positive: Hashable | None, censored: Hashable)
     values = list(column.as_category().levels or ())
 
     def find(option: str, wanted: Hashable) -> Hashable:
-        for value in values:
-            same_number = spelling.as_number(value) is not None and spelling.as_number(value) == spelling.as_number(wanted)
-            if same_number or spelling.folded(value) == spelling.folded(spelling.tidy(wanted)):
-                return value
-        raise ValueError(f"{option}={wanted!r} is not a value of {column.name!r}: it has {listing(map(repr, values))}.")
+        is_value = pd.api.types.is_scalar(wanted) and not pd.isna(wanted)
+        position = match_level(spelling.tidy(wanted), values, fold_all=True) if is_value else None
+        if position is None:
+            raise ValueError(
+                f"{option}={wanted!r} is not a value of {column.name!r}: it has {listing(map(repr, values))}."
+            )
+        return values[position]
 
     negative = find("censored", censored)
     events = [value for value in values if value != negative]

@@ -1,14 +1,13 @@
 """A user's table, converted once and never changed."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..stats.arrays import Mask
-from ..stats.scores import Rows
 from ..text import count, listing, suggestion
 from .cells import blank_rows
 from .column import Column, read_column
@@ -19,6 +18,7 @@ from .outcome import Outcome, read_outcome
 from .preparation import Preparation
 from .preparing import prepare
 from .problems import CURES, ColumnError, Problem, refuse
+from .rows import Rows
 from .spelling import is_tick, tidy
 
 
@@ -46,11 +46,31 @@ class Table:
         self._columns: dict[tuple[Hashable, bool, bool], Column] = {}
         # Known beforehand only in a part of a table, which lacks the columns that would tell.
         self._empty_rows: Mask | None = None
+        self._markers: dict[Hashable, Marker] = {}
+        # Plain arrays have an index only for convenience, and it says nothing of who is who.
+        self.has_labels = True
 
     @classmethod
     def _derived(cls, frame: pd.DataFrame, index: pd.Index, source: object) -> "Table":
         table = cls.__new__(cls)
         table._hold(frame, index, source)
+        return table
+
+    @classmethod
+    def of_columns(cls, columns: Mapping[Hashable, pd.Series], index: pd.Index | None, source: object) -> "Table":
+        """From columns that are already in one order."""
+        frame = as_frame(
+            pd.DataFrame({name: series.reset_index(drop=True) for name, series in columns.items()}, copy=False)
+        )
+        table = cls._derived(frame, frame.index if index is None else index, source)
+        table.has_labels = index is not None
+        return table
+
+    def with_column(self, name: Hashable, values: np.ndarray) -> "Table":
+        frame = self._frame.copy(deep=False)
+        frame[name] = values
+        table = self._derived(frame, self.index, self.source)
+        table.has_labels = self.has_labels
         return table
 
     @classmethod
@@ -92,6 +112,9 @@ class Table:
         name = self.resolve(name)
         key = name, as_outcome, categorical
         if key not in self._columns:
+            plain = self._columns.get((name, as_outcome, False))
+            if plain is not None and plain.levels is not None:
+                return plain
             self._columns[key] = read_column(self.series(name), name, as_outcome=as_outcome, categorical=categorical)
         return self._columns[key]
 
@@ -110,7 +133,20 @@ class Table:
         return column
 
     def marker(self, name: Hashable) -> Marker:
-        return read_marker(self.series(name), self.resolve(name))
+        name = self.resolve(name)
+        if name not in self._markers:
+            self._markers[name] = read_marker(self.series(name), name)
+        return self._markers[name]
+
+    def gaps(self, name: Hashable) -> Mask | None:
+        """The rows that lack a value, in a column that can be a predictor, a marker or a category."""
+        try:
+            return self.predictor(name).missing
+        except ColumnError as error:
+            if error.problem not in (Problem.MIXED, Problem.INFINITE, Problem.CHECKBOX):
+                raise
+            blank = blank_rows(self._frame.iloc[:, self._positions[self.resolve(name)]], np.ones(len(self), dtype=bool))
+            return blank if blank.any() else None
 
     def outcome(self, name: Hashable, positive: Hashable | None = None, *, else_rarer: bool = False) -> Outcome:
         return read_outcome(self.column(name, as_outcome=True), positive, else_rarer=else_rarer)
@@ -144,6 +180,7 @@ class Table:
         frame.attrs = {}
         frame.columns = pd.Index(frame.columns.tolist(), dtype=object, tupleize_cols=False)
         part = self._derived(frame, self.index, None)
+        part.has_labels = self.has_labels
         part._empty_rows = self.empty_rows(part.empty_rows(np.ones(len(self), dtype=bool)))
         return part
 
@@ -163,7 +200,7 @@ class Table:
         return table
 
     def complete(self, missing: Iterable[Mask | None]) -> Rows:
-        return Rows.complete(self.index, len(self), missing)
+        return Rows.complete(self.index if self.has_labels else None, len(self), missing)
 
     def count_empty_rows(self, candidates: Mask | None) -> int:
         """How many of the candidate rows are blank in every column."""

@@ -1,22 +1,19 @@
 """One report, in three formats."""
 
 from os import PathLike
-from typing import Any
 
-from ..model.model import Model
-from ..plot.analysis import Analysis
-from ..stats.point import Point
-from . import content, files, html, slides, word
-from .history import History
+from ..analysis.analysis import Analysis
+from . import files, html, slides, word
 
 _WRITERS = {"html": html.render, "docx": word.render, "pptx": slides.render}
 REPORT_FORMATS = tuple(_WRITERS)
 
 
-def report_bytes(analysis: Analysis, point: Point, history: History, ending: str) -> bytes:
-    return _WRITERS[ending](content.build(analysis, point, history))
+def report_bytes(analysis: Analysis, ending: str) -> bytes:
+    from . import content
+
+    return _WRITERS[ending](content.build(analysis))
 
 
-def report_model(model: Model, path: str | PathLike[str], point: Point, validation: Any) -> None:
-    analysis = Analysis.of(model, point, validation)
-    files.write(path, REPORT_FORMATS, lambda ending: report_bytes(analysis, point, History(), ending))
+def write_report(analysis: Analysis, path: str | PathLike[str]) -> None:
+    files.write(path, REPORT_FORMATS, lambda ending: report_bytes(analysis, ending))

@@ -87,5 +87,7 @@ def _checked_risks(column: Column) -> Column:
     if outside := int(np.count_nonzero((values < 0) | (values > 1))):
         is_percent = values.min() >= 0 and values.max() <= 100
         cure = "If these are percentages, divide them by 100." if is_percent else "Use it as a marker instead."
-        raise ValueError(f"A risk lies between 0 and 1, but {column.name!r} does not in {count(outside, 'row')}. {cure}")
+        raise ValueError(
+            f"A risk lies between 0 and 1, but {column.name!r} does not in {count(outside, 'row')}. {cure}"
+        )
     return column

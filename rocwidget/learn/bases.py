@@ -51,12 +51,16 @@ def _factor_parts(formula: FrozenFormula, factor: str, frame: pd.DataFrame, name
     if function not in (*_SPLINES, "poly") or not isinstance(call, ast.Call):
         if names != [factor]:
             return {}
-        return {factor: [Part(_spelled_out(factor, formula), 1.0, np.abs(formula.evaluate_factor(factor, frame)).max())]}
+        return {
+            factor: [Part(_spelled_out(factor, formula), 1.0, np.abs(formula.evaluate_factor(factor, frame)).max())]
+        }
 
     argument = ast.unparse(call.args[0])
     (values,) = formula.evaluate_factor(f"I({argument})", frame)
     variable = _spelled_out(argument if isinstance(call.args[0], ast.Name | ast.Call) else f"({argument})", formula)
-    knots = np.unique(formula.learned[factor]["knots"]) if function in _SPLINES else np.array([values.min(), values.max()])
+    knots = (
+        np.unique(formula.learned[factor]["knots"]) if function in _SPLINES else np.array([values.min(), values.max()])
+    )
     grid = np.unique([np.linspace(low, high, 16) for low, high in itertools.pairwise(knots)])
     call.args[0] = ast.Name("grid")
     basis = formula.evaluate_factor(ast.unparse(call), pd.DataFrame({"grid": grid}), state_of=factor)
@@ -71,7 +75,9 @@ def _factor_parts(formula: FrozenFormula, factor: str, frame: pd.DataFrame, name
 
     shifted = _minus(variable, knots[0])
     labels = ["", *(_power(shifted, power) for power in range(1, powers + 1))]
-    labels += [f"max{_minus(variable, knot)[:-1]}, 0)" + (f"^{ramp_degree}" if ramp_degree > 1 else "") for knot in knots]
+    labels += [
+        f"max{_minus(variable, knot)[:-1]}, 0)" + (f"^{ramp_degree}" if ramp_degree > 1 else "") for knot in knots
+    ]
     width = max(values.max(), knots[-1]) - min(values.min(), knots[0])
     reaches = [width**power for power in range(powers + 1)] + [width**ramp_degree] * len(knots)
     return {

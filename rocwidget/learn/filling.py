@@ -55,7 +55,9 @@ class Layout:
         for source, each in inputs.items():
             present = values[source][~missing_in(values[source])]
             if not len(present):
-                raise ValueError(f"Column {source.column!r} has nothing to impute from: it is missing in every row used.")
+                raise ValueError(
+                    f"Column {source.column!r} has nothing to impute from: it is missing in every row used."
+                )
             if each.levels is not None or alias(source.column) not in transformed:
                 variables.append(_Variable(source, None if each.levels is None else len(each.levels)))
                 continue

@@ -3,11 +3,11 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from ..checks import require_count, require_number
+from ..checks import require_choice, require_count, require_number
 from ..stats.calibration import fit_shift
 from ..stats.folds import Strata
 from ..stats.logistic import maximum_likelihood
@@ -68,6 +68,7 @@ class Penalised(Method):
     strength: float | None = None
 
     def __post_init__(self) -> None:
+        require_choice("penalty", self.penalty, ("lasso", "ridge"))
         if self.strength is not None and not 0 < require_number("strength", self.strength) < math.inf:
             raise ValueError(f"strength must be above 0, or None to tune it, not {self.strength!r}.")
 
@@ -115,7 +116,11 @@ class Best(Method):
 
     def fit(self, training: TrainingSet) -> LogisticPredictor:
         likelihood, spans = training.stacked()[0], training.design.encoding.spans
-        screen = Screen(likelihood.matrix, likelihood.is_case) if training.n_copies else training.design.screen(likelihood.is_case)
+        screen = (
+            Screen(likelihood.matrix, likelihood.is_case)
+            if training.n_copies
+            else training.design.screen(likelihood.is_case)
+        )
         aucs = screen.aucs(likelihood.weights)
 
         def merit(span: range) -> float:
@@ -142,3 +147,18 @@ class InterceptOnly(Method):
         slope = encoding.scales[1]
         shift = fit_shift(slope * training.design.matrix[1], sample.is_case, sample.fitting_weights)
         return training.predictor(np.array([shift.coefficients[0], slope]), estimator="recalibrated")
+
+
+def read_method(penalty: Any, strength: float | None, top: int | None) -> Method:
+    """From a user's arguments."""
+    if penalty is not None:
+        require_choice("penalty", penalty, ("lasso", "ridge", "firth"))
+    if top is not None and penalty is not None:
+        raise ValueError(f"top= and penalty={penalty!r} are two ways to simplify a model. Choose one.")
+    if strength is not None and penalty not in ("lasso", "ridge"):
+        raise ValueError("strength= needs penalty='lasso' or penalty='ridge'.")
+    if penalty in ("lasso", "ridge"):
+        return Penalised(penalty, None if strength is None else require_number("strength", strength))
+    if penalty == "firth":
+        return Firth()
+    return MaximumLikelihood() if top is None else Best(require_count("top", top, 1, MAX_COEFFICIENTS))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ..checks import require_choice, require_count
 from ..data.sample import Sample
 from ..data.table import Table
 from ..data.terms import Term, columns_of, in_model_order
@@ -34,6 +35,8 @@ class Regression(Learner):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "terms", in_model_order(self.terms))
+        if self.n_imputations is not None:
+            require_count("imputations", self.n_imputations, 2, 1000)
 
     @property
     def imputes(self) -> bool:
@@ -50,14 +53,18 @@ class Regression(Learner):
         return self.method.selects or self.method.shrinks
 
     def gaps(self, table: Table) -> Gaps:
-        gaps = {name: table.predictor(name, categorical=as_category).missing for name, as_category in sources_of(self.terms)}
+        gaps = {
+            name: table.predictor(name, categorical=as_category).missing for name, as_category in sources_of(self.terms)
+        }
         return dict.fromkeys(gaps) if self.imputes else gaps
 
     def fit(self, sample: Sample, like: Predictor | None = None) -> LogisticPredictor:
         training = self.training_set(sample)
         if not self.method.selects:
             return self.method.fit(training)
-        chosen = training.with_terms(like.terms).fit() if isinstance(like, LogisticPredictor) else self.method.fit(training)
+        chosen = (
+            training.with_terms(like.terms).fit() if isinstance(like, LogisticPredictor) else self.method.fit(training)
+        )
         return replace(chosen, n_offered=training.design.encoding.size - 1)
 
     def trainer(self, sample: Sample, near: Predictor) -> Trainer:
@@ -80,6 +87,14 @@ class Regression(Learner):
         if predictor.estimator not in ("ml", "firth"):
             return None
         return self.training_set_of(sample, predictor).inference(firth=predictor.estimator == "firth")
+
+
+def read_missing(missing: str, imputations: int | None) -> bool:
+    """Whether a user's arguments ask for imputation."""
+    require_choice("missing", missing, ("drop", "impute"))
+    if imputations is not None and missing != "impute":
+        raise ValueError("imputations= needs missing='impute'.")
+    return missing == "impute"
 
 
 def design_of(predictor: LogisticPredictor, sample: Sample) -> Design:

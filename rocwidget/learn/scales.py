@@ -151,7 +151,9 @@ class LogOdds(Scale):
     def _at_log_odds(self, printed: str) -> Cut:
         threshold, probability = float(printed), float(expit(float(printed)))
         condition = self._in_levels(threshold) or f"logit(probability) ≥ {printed}"
-        return Cut(threshold, probability, f"{probability:g}", condition, Cutoff(threshold, "log-odds", None, probability))
+        return Cut(
+            threshold, probability, f"{probability:g}", condition, Cutoff(threshold, "log-odds", None, probability)
+        )
 
     def _in_levels(self, threshold: float) -> str | None:
         positive = [level for level, log_odds in self.levels.items() if log_odds >= threshold]
@@ -193,7 +195,9 @@ class Units(Scale):
         values = self.sign * np.append(ascending, math.nan if self.has_risks else math.inf)
         if not self.is_ordinal:
             return {"cutoff": values}
-        return {"cutoff": np.array([*(self.labels.get(value, value) for value in values[:-1].tolist()), None], dtype=object)}
+        return {
+            "cutoff": np.array([*(self.labels.get(value, value) for value in values[:-1].tolist()), None], dtype=object)
+        }
 
     def owns(self, cutoff: Cutoff) -> bool:
         return cutoff.column == self.column if cutoff.scale == "predictor" else self.has_risks
@@ -326,4 +330,6 @@ class Risk(Units):
 
     def _as_probability(self, cut: Cut) -> Cut:
         probability = min(cut.threshold, 1)
-        return replace(cut, cutoff=min(float(cut.cutoff), 1), given=Cutoff(probability, "probability", None, probability))
+        return replace(
+            cut, cutoff=min(float(cut.cutoff), 1), given=Cutoff(probability, "probability", None, probability)
+        )

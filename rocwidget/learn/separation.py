@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from ..data.terms import Term
 from ..stats.logistic import Likelihood, maximum_likelihood
 from ..stats.logistic.separation import splits
-from ..data.terms import Term
 from .design import Design
 
 # Past this many multiplications, narrowing a joint cause down would hold up the refit.

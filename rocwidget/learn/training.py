@@ -37,7 +37,8 @@ class TrainingSet:
     @property
     def has_likelihood(self) -> bool:
         """Whether deviances can be compared, which weights, groups and imputation all prevent."""
-        return self.sample.is_simple and not self.n_copies
+        sample = self.sample
+        return not (sample.is_weighted or sample.study.groups or self.n_copies)
 
     def with_terms(self, terms: Sequence[Term]) -> "TrainingSet":
         design = self.design.with_terms(terms)
@@ -66,7 +67,9 @@ class TrainingSet:
         subjects = np.concatenate([complete, np.tile(incomplete, self.n_copies)])
         weights = np.ones(len(subjects)) if sample.fitting_weights is None else sample.fitting_weights[subjects]
         weights[len(complete) :] /= self.n_copies
-        return Likelihood(np.hstack([self.design.matrix[:, complete], *blocks]), sample.is_case[subjects], weights), subjects
+        return Likelihood(
+            np.hstack([self.design.matrix[:, complete], *blocks]), sample.is_case[subjects], weights
+        ), subjects
 
     def _fits(self, firth: bool) -> Iterator[Fit]:
         start, is_resample = self.start, self.sample.drawn is not None

@@ -34,7 +34,9 @@ def class_sizes(scores: Scores) -> tuple[float, float]:
     if sample.is_simple:
         return sample.n_cases, sample.n_controls
     weights = np.ones(sample.n) if sample.weights is None else sample.weights
-    return effective_size(weights * sample.is_case, sample.groups), effective_size(weights * ~sample.is_case, sample.groups)
+    return effective_size(weights * sample.is_case, sample.groups), effective_size(
+        weights * ~sample.is_case, sample.groups
+    )
 
 
 def auc_estimate(

@@ -78,13 +78,17 @@ class Calibration(Displayed):
         sample = self.sample
         shares = 1 / sample.n if sample.weights is None else sample.weights / sample.weights.sum()
         variance = variance_of_sum(shares * ((self.risks - sample.is_case) ** 2 - self.brier), sample.groups)
-        low, high = np.clip(normal_interval(self.brier, math.sqrt(variance) if sample.has_variances else math.nan), 0, 1)
+        low, high = np.clip(
+            normal_interval(self.brier, math.sqrt(variance) if sample.has_variances else math.nan), 0, 1
+        )
         slope_error = self._std_errors(self._line, np.array([[0.0, 1.0]]))[0] if self._line.rank == 2 else math.nan
         intercept_error = self._std_errors(self._shift, np.ones((1, 1)))[0]
         return {
             "brier": Estimate(self.brier, low, high, "normal"),
             "calibration_slope": Estimate(self.slope, *normal_interval(self.slope, slope_error), "Wald"),
-            "calibration_intercept": Estimate(self.intercept, *normal_interval(self.intercept, intercept_error), "Wald"),
+            "calibration_intercept": Estimate(
+                self.intercept, *normal_interval(self.intercept, intercept_error), "Wald"
+            ),
         }
 
     def intervals(self) -> dict[str, tuple[float, float]]:
@@ -117,7 +121,9 @@ class Calibration(Displayed):
         ranking = self.ranking
         starts = np.unique(ranking.quantile_positions(np.arange(count) / count))
         subjects = ranking.cases + ranking.controls
-        n, cases, risk = (np.add.reduceat(v, starts) for v in (subjects, ranking.cases, subjects * expit(ranking.scores)))
+        n, cases, risk = (
+            np.add.reduceat(v, starts) for v in (subjects, ranking.cases, subjects * expit(ranking.scores))
+        )
         return pd.DataFrame({"n": n, "predicted": risk / n, "observed": cases / n})
 
     def summary(self) -> Summary:

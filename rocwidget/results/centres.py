@@ -30,6 +30,19 @@ class CentreValidation(Displayed):
 
     centres: Subgroups
 
+    def at(self, decision: Decision) -> "CentreValidation":
+        """The same refits at cutoffs that were set by hand."""
+        decisions = [
+            level.scores
+            and _decision(
+                decision,
+                level.scores,
+                [_cut(point, level.scores.scale, level.scores.ranking) for point in points_of(decision)],
+            )
+            for level in self.centres.levels
+        ]
+        return CentreValidation(replace(self.centres, decisions=decisions))
+
     @cached_property
     def _pooled(self) -> Pooled:
         estimates, variances = logit_aucs(self.centres.levels)
@@ -93,7 +106,13 @@ def leave_out(decision: Decision, split: Split) -> CentreValidation:
         if not 0 < others.prevalence < 1 - 1e-12:
             raise ValueError(f"Without {split.name} {name!r}, only one class remains to learn from.")
         refit = trainer.refit(others)
-        judged = Scores(sample.narrowed(is_left_out), scores.learner, refit.predictor, "applied", known_values=refit.scores[is_left_out])
+        judged = Scores(
+            sample.narrowed(is_left_out),
+            scores.learner,
+            refit.predictor,
+            "applied",
+            known_values=refit.scores[is_left_out],
+        )
         level = Level.of(name, judged, int(split.in_table[code]))
         ranking = others.rank(refit.scores, judged.scale.tolerance)
         cuts = [_cut(point, judged.scale, ranking) for point in points_of(decision)]

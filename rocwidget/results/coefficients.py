@@ -14,11 +14,10 @@ from ..checks import require_choice
 from ..data.column import Column
 from ..data.formula import Pieces
 from ..data.terms import Term
-from ..learn.design import Design
 from ..learn.inference import Inference, Test
 from ..learn.inputs import Source, read_values
 from ..learn.regression import design_of
-from ..stats.arrays import Floats, Ints
+from ..stats.arrays import Ints
 from ..stats.density import quantiles
 from ..stats.logistic import Likelihood
 from .scores import Scores
@@ -80,7 +79,9 @@ def anova(scores: Scores) -> pd.DataFrame:
         others = [other for other in model.terms if other != term and not term.is_margin_of(other)]
         tests.append(inference.test(design.with_terms(others).matrix) or NO_TEST)
     index = pd.Index([term.name for term in model.terms], name="term", tupleize_cols=False)
-    return pd.DataFrame(tests, index=index, columns=Test._fields)[["df", "statistic", "p_value"]].assign(test=inference.test_name)
+    return pd.DataFrame(tests, index=index, columns=Test._fields)[["df", "statistic", "p_value"]].assign(
+        test=inference.test_name
+    )
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,11 @@ class Coefficients:
         encoding, kept = model.encoding, model.kept
         rows = [Coefficient(0)]
         for term, span in encoding.spans.items():
-            rows += [Coefficient(at, term, pieces) for at, pieces in zip(span, encoding.pieces(term), strict=True) if kept[at]]
+            rows += [
+                Coefficient(at, term, pieces)
+                for at, pieces in zip(span, encoding.pieces(term), strict=True)
+                if kept[at]
+            ]
         estimate = encoding.in_own_units(model.coefficients)[kept]
         std_error, low, high, p_value = np.full((4, len(estimate)), math.nan)
         if inference:
@@ -118,7 +123,14 @@ class Coefficients:
         has_ratio = np.array([row.term is None or not is_basis(row.term) for row in rows])
         with np.errstate(over="ignore"):
             ratios = np.where(has_ratio, np.exp([estimate, low, high]), math.nan)
-        columns = {"estimate": estimate, "std_error": std_error, "odds_ratio": ratios[0], "ci_low": ratios[1], "ci_high": ratios[2], "p_value": p_value}
+        columns = {
+            "estimate": estimate,
+            "std_error": std_error,
+            "odds_ratio": ratios[0],
+            "ci_low": ratios[1],
+            "ci_high": ratios[2],
+            "p_value": p_value,
+        }
         table = pd.DataFrame(columns, index=pd.Index(encoding.names, name="term")[kept])
         return cls(scores, rows, table, inference.description if inference else "")
 
@@ -153,4 +165,6 @@ class Coefficients:
         table, steps = self.table[shown], np.array([self.step(row, per) for row in self.rows])[shown]
         with np.errstate(over="ignore"):
             limits = {name: table[name] ** steps for name in ("ci_low", "ci_high")}
-            return pd.DataFrame({"step": steps, "odds_ratio": np.exp(table["estimate"] * steps), **limits, "p_value": table["p_value"]})
+            return pd.DataFrame(
+                {"step": steps, "odds_ratio": np.exp(table["estimate"] * steps), **limits, "p_value": table["p_value"]}
+            )

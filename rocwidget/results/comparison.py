@@ -1,31 +1,22 @@
 """Compares the AUCs of two curves."""
 
-import itertools
 import math
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
 
 from .. import text
-from ..data.pairing import shared_subjects
-from ..data.sample import Sample
 from ..display import Displayed, Summary
 from ..learn.inference import Test
-from ..stats.arrays import Floats, Ints
-from ..stats.differences import Difference, equality_statistic, holm, wald_difference, welch_df
-from ..stats.groups import wald_p_value
+from ..stats.arrays import Ints
+from ..stats.differences import Difference, wald_difference, welch_df
 from .area import auc_estimate
 from .coefficients import nested_test
 from .estimate import in_one
-from .held_out import HeldOut, held_out_covariance
-from .scores import Scores, placement_covariance
-from .validation import VARIANCE_INFLATION, held_out
 from .paired import NO_DIFFERENCE, Aligned, Paired, Validator
+from .scores import Scores
+from .validation import VARIANCE_INFLATION, held_out
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -149,7 +140,13 @@ class PairComparison(Displayed):
         row |= {"auc_b": self.second.auc, "difference": self.difference}
         row |= {"ci_low": self.difference_ci[0], "ci_high": self.difference_ci[1]}
         row |= {"apparent_difference": self.apparent_difference, "z": self.z, "delong_p_value": self.delong_p_value}
-        row |= {"lr_statistic": statistic, "lr_df": df, "lr_p_value": p_value, "test": self.test, "p_value": self.p_value}
+        row |= {
+            "lr_statistic": statistic,
+            "lr_df": df,
+            "lr_p_value": p_value,
+            "test": self.test,
+            "p_value": self.p_value,
+        }
         return pd.DataFrame([row])
 
     @property
@@ -169,14 +166,18 @@ class PairComparison(Displayed):
         rows = [(f"AUC of {curve.name}", in_one(auc_estimate(curve).as_decimal()), "") for curve in (first, second)]
         if self.nested:
             name, test = self.nested
-            rows.append((f"Added terms ({name})", f"{text.fixed(test.statistic)} on {test.df} df", text.p_number(test.p_value)))
+            rows.append(
+                (f"Added terms ({name})", f"{text.fixed(test.statistic)} on {test.df} df", text.p_number(test.p_value))
+            )
         if self.favours_larger:
             rows.append(("Cross-validated difference in AUC", self.difference_text, text.p_number(self.p_value)))
             rows.append(("Apparent difference in AUC", text.fixed(self.apparent_difference), ""))
         else:
             rows.append(("Difference in AUC (DeLong)", self.difference_text, text.p_number(self.delong_p_value)))
         if self.paired:
-            refitted = ", on which the models were refitted" if self.narrowed and (first.is_fitted or second.is_fitted) else ""
+            refitted = (
+                ", on which the models were refitted" if self.narrowed and (first.is_fitted or second.is_fitted) else ""
+            )
             basis = f"Paired on {first.sample.counted(self.n)}{refitted}"
         else:
             basis = f"Unpaired: {first.sample.n:,} and {second.sample.counted(second.sample.n)}"
@@ -186,5 +187,3 @@ class PairComparison(Displayed):
 
 def spelled_difference(difference: Difference) -> str:
     return f"{text.fixed(difference.value)} ({text.span(*difference.interval)})"
-
-

@@ -66,7 +66,9 @@ def sample_notes(sample: Sample) -> list[str]:
     lost_events, lost_others = events - kept_events, enrolled - events - (sample.n - kept_events)
     if lost_events >= 5 and lost_events / events > 1.25 * lost_others / (enrolled - events or 1) + 0.03:
         shares = text.percent(lost_events / events), text.percent(lost_others / (enrolled - events or 1))
-        notes.append(f"Missing values lose {shares[0]} of those with {sample.classes}, but only {shares[1]} of the others.")
+        notes.append(
+            f"Missing values lose {shares[0]} of those with {sample.classes}, but only {shares[1]} of the others."
+        )
     return notes
 
 
@@ -77,7 +79,9 @@ def curve_notes(scores: Scores) -> list[str]:
     scale = scores.scale
     if isinstance(scale, Units) and not scale.has_risks and auc_estimate(scores).high < 0.5:
         opposite = "lower" if scale.sign > 0 else "higher"
-        return [f"The AUC is well under 0.5: {opposite} values of {scale.name} point to a case (direction={opposite!r})."]
+        return [
+            f"The AUC is well under 0.5: {opposite} values of {scale.name} point to a case (direction={opposite!r})."
+        ]
     return []
 
 
@@ -92,15 +96,21 @@ def _model_notes(scores: Scores) -> list[str]:
         notes.append(f"Left out as constant or aliased: {text.listing(left_out)}.")
     for source, each in model.encoding.inputs.items():
         if each.levels and (variants := scores.sample.table.column(source.column, categorical=True).case_variants):
-            notes.append(f"Levels of {source.column} that differ only in case are kept apart: {text.listing(variants)}.")
+            notes.append(
+                f"Levels of {source.column} that differ only in case are kept apart: {text.listing(variants)}."
+            )
     if method.selects:
         notes.append(f"Chosen by {method}: p-values and intervals are not adjusted for selection.")
     if model.strength is not None:
-        notes.append(f"Shrunk by the {model.estimator} penalty, λ = {text.significant(model.strength)}: there are no p-values.")
+        notes.append(
+            f"Shrunk by the {model.estimator} penalty, λ = {text.significant(model.strength)}: there are no p-values."
+        )
     if model.n_imputations and model.encoding.formula:
         notes.append("Splines and interactions are built from the imputed columns, which flattens them.")
     if model.rank > 2 and not method.shrinks and events_per_parameter(scores) < FEW_EVENTS_PER_PARAMETER:
-        notes.append(f"With {events_phrase(scores)}, expect overfitting. The lasso, ridge or Firth's method shrinks it.")
+        notes.append(
+            f"With {events_phrase(scores)}, expect overfitting. The lasso, ridge or Firth's method shrinks it."
+        )
     return notes
 
 
@@ -129,21 +139,33 @@ def coefficient_summary(coefficients: Coefficients) -> Summary:
         interval = text.DASH if has_ratio and math.isnan(values.ci_low) else interval
         p_value = "" if row.term and not has_ratio else text.p_number(values.p_value)
         estimate = text.significant(values.estimate)
-        rows.append((label, estimate, text.significant(values.std_error), ratio, interval, p_value) if has_tests else (label, estimate, ratio))
+        rows.append(
+            (label, estimate, text.significant(values.std_error), ratio, interval, p_value)
+            if has_tests
+            else (label, estimate, ratio)
+        )
     words, encoding = scores.sample.words, model.encoding
-    references = [f"{words.label(term.columns[0])} = {levels[0]}" for term in model.terms if (levels := encoding.levels(term))]
+    references = [
+        f"{words.label(term.columns[0])} = {levels[0]}" for term in model.terms if (levels := encoding.levels(term))
+    ]
     notes = [f"Reference levels: {text.listing(references, most=30)}."] if references else []
     if dropped:
         notes.append(f"Set to zero by the lasso: {text.listing(dropped, most=30)}.")
     if any(map(is_basis, model.terms)):
-        notes.append("A spline's or a polynomial's coefficients have no odds ratios: see its effect plot and the equation.")
-    header = ("Term", "Log-odds", "SE", "Odds ratio", "95% CI", "p") if has_tests else ("Term", "Log-odds", "Odds ratio")
+        notes.append(
+            "A spline's or a polynomial's coefficients have no odds ratios: see its effect plot and the equation."
+        )
+    header = (
+        ("Term", "Log-odds", "SE", "Odds ratio", "95% CI", "p") if has_tests else ("Term", "Log-odds", "Odds ratio")
+    )
     return Summary(f"Logistic model of {scores.sample.event}", header, rows, notes)
 
 
 def model_summary(scores: Scores) -> Summary:
     model, sample = scores.model, scores.sample
-    is_quick = model.estimator != "firth" or not sample.is_simple or max(sample.n, 1000) * model.rank**3 < _QUICK_PROFILES
+    is_quick = (
+        model.estimator != "firth" or not sample.is_simple or max(sample.n, 1000) * model.rank**3 < _QUICK_PROFILES
+    )
     table = coefficient_summary(Coefficients.of(scores, with_limits=is_quick))
     fit = [f"Apparent AUC {in_one(auc_estimate(scores).as_decimal())}; validate() corrects it."]
     if not math.isnan(model.deviance):

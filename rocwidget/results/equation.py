@@ -1,29 +1,29 @@
 """A model's equation, in terms that a reader can compute, with the digits that reproduce its 2×2 table."""
 
 import math
-import re
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 from scipy.special import logit
 
 from .. import text
-from ..data.terms import Term, readable
+from ..data.terms import readable
 from ..learn.bases import Part, readable_parts
 from ..learn.regression import design_of
 from ..learn.scales import SOLVER_ERROR, LogOdds
 from ..stats.arrays import Floats
 from .point import Point
 from .scores import Scores
+from .zones import Decision, points_of
 
 
-def rule(point: Point) -> str:
+def rule(decision: Decision) -> str:
     """Who is called positive: in a column's own terms, or else with the equation."""
-    scores = point.scores
-    if not needs_equation(point):
-        return point.condition
-    return f"{point.condition}, where {equation(point)}" + (f". {MISSING_VALUES}" if scores.model.filler else "")
+    points = points_of(decision)
+    if not any(map(needs_equation, points)):
+        return decision.condition
+    missing = f". {MISSING_VALUES}" if points[0].scores.model.filler else ""
+    return f"{decision.condition}, where {equation(decision)}{missing}"
 
 
 MISSING_VALUES = "A missing predictor is first given its mean, conditional on the subject's other predictors"
@@ -34,11 +34,13 @@ def needs_equation(point: Point) -> bool:
     return isinstance(scale, LogOdds) and not any(log_odds >= point.cut.threshold for log_odds in scale.levels.values())
 
 
-def equation(point: Point) -> str:
+def equation(decision: Decision) -> str:
     """The log-odds, with enough digits that no subject crosses the printed cutoff."""
-    labels, values, reach = _summands(point.scores)
-    lift, margin = _leeway(point)
-    values[0] += lift
+    points = points_of(decision)
+    labels, values, reach = _summands(points[0].scores)
+    lifts, margins = zip(*map(_leeway, points), strict=True)
+    margin = min(margins)
+    values[0] += min(max(lifts), margin)
     for digits in range(4, 18):
         spelled = [text.computable(value, digits) for value in values]
         if np.abs(np.array(spelled, dtype=float) - values) @ reach < margin / 2:

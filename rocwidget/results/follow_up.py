@@ -54,5 +54,7 @@ def event_curves(decision: Decision) -> pd.DataFrame:
     if isinstance(decision, Zones):
         sides = dict(zip(ZONE_NAMES, (~beyond_low, beyond_low & ~beyond_high, beyond_high), strict=True))
     weights = np.ones(sample.n) if sample.sampling_weights is None else sample.sampling_weights
-    risks = {name: timeline.cumulative_incidence(sample.has_event, weights * members) for name, members in sides.items()}
+    risks = {
+        name: timeline.cumulative_incidence(sample.has_event, weights * members) for name, members in sides.items()
+    }
     return pd.DataFrame({"time": timeline.times, **risks})

@@ -37,7 +37,9 @@ class HeldOut:
             for fold in range(int(repeat.folds.max()) + 1):
                 rows = np.flatnonzero(repeat.folds == fold)
                 values = repeat.held_out.take(rows)
-                row[rows] = auc.placements(rank_fold(sample, values, rows, tolerance), values, sample.is_case.take(rows))
+                row[rows] = auc.placements(
+                    rank_fold(sample, values, rows, tolerance), values, sample.is_case.take(rows)
+                )
         return placed
 
     @property

@@ -2,31 +2,23 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import chdtrc
 
 from .. import text
-from ..data.pairing import shared_subjects
-from ..data.sample import Sample
 from ..display import Displayed, Summary
 from ..learn.inference import Test
-from ..stats.arrays import Floats, Ints
-from ..stats.differences import Difference, equality_statistic, holm, wald_difference, welch_df
+from ..stats.arrays import Floats
+from ..stats.differences import equality_statistic, holm
 from ..stats.groups import wald_p_value
-from .area import auc_estimate
-from .coefficients import nested_test
-from .estimate import in_one
-from .held_out import HeldOut, held_out_covariance
-from .scores import Scores, placement_covariance
-from .validation import VARIANCE_INFLATION, held_out
 from .comparison import PairComparison
-from .paired import NO_DIFFERENCE, Aligned, Paired, Validator
+from .paired import Aligned, Paired, Validator
+from .validation import held_out
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,7 +46,11 @@ class MultipleComparison(Displayed):
         statistic, df = equality_statistic(*estimates)
         if not df:
             return Test(0.0, 0, 1.0)
-        return Test(statistic, df, float(chdtrc(df, statistic)) if sample.is_simple else wald_p_value(statistic, df, sample.n_groups))
+        return Test(
+            statistic,
+            df,
+            float(chdtrc(df, statistic)) if sample.is_simple else wald_p_value(statistic, df, sample.n_groups),
+        )
 
     @property
     def p_value(self) -> float:
@@ -87,7 +83,13 @@ class MultipleComparison(Displayed):
 
     def summary(self) -> Summary:
         rows = [
-            (f"{pair.first.name} against {pair.second.name}", pair.difference_text, pair.test, text.p_number(pair.p_value), text.p_number(adjusted))
+            (
+                f"{pair.first.name} against {pair.second.name}",
+                pair.difference_text,
+                pair.test,
+                text.p_number(pair.p_value),
+                text.p_number(adjusted),
+            )
             for pair, adjusted in zip(self.pairs, self.holm_p_values, strict=True)
         ]
         sample = self.curves[0].scores.sample

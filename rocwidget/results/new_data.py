@@ -9,8 +9,11 @@ from .. import text
 from ..data.column import Column
 from ..data.enrolment import enrol_like
 from ..data.problems import ColumnError
+from ..data.rows import Classes
 from ..data.sample import Sample
+from ..data.study import Study
 from ..data.table import Table
+from ..data.words import Words
 from ..learn.regression import design_of
 from ..stats.arrays import Floats
 from .scores import Scores
@@ -19,14 +22,18 @@ from .scores import Scores
 _FEW = 10
 
 
-def enrol_new(sample: Sample, table: Table) -> Sample:
-    """The table's rows with an outcome, read as the sample's were."""
-    return enrol_like(table, sample.classes, sample.study.resolved(table), sample.words)
+def enrol_new(table: Table, classes: Classes, study: Study, words: Words) -> Sample:
+    """The table's rows with an outcome, read as those of the fitted table were."""
+    return enrol_like(table, classes, study.resolved(table), words)
 
 
 def require_applicable(scores: Scores, table: Table) -> None:
     """Refuses what would be scored without complaint, and wrongly."""
-    if scores.is_model and scores.model.encoding.formula and (term := design_of(scores.model, scores.sample).unfrozen_term()):
+    if (
+        scores.is_model
+        and scores.model.encoding.formula
+        and (term := design_of(scores.model, scores.sample).unfrozen_term())
+    ):
         raise ValueError(
             f"The term {term.name} depends on a statistic of its whole column, "
             "which new data would change. Use center() or scale(), or write the number into the formula."
@@ -72,7 +79,7 @@ def predict(scores: Scores, table: Table) -> Floats:
 def new_data_notes(scores: Scores, applied: Scores) -> list[str]:
     """What a reader must know of the new data."""
     sample = applied.sample
-    notes = [sample.attrition.losses]
+    notes = []
     if min(sample.n_cases, sample.n_controls) < _FEW:
         notes.append(f"A class has fewer than {_FEW} members, too few to judge a model.")
     for name, before, after in _numeric_columns(scores, sample.table):
@@ -81,5 +88,7 @@ def new_data_notes(scores: Scores, applied: Scores) -> list[str]:
         low, high = np.quantile(before, [0.025, 0.975], method="nearest")
         if len(after) >= _FEW and low < high and np.mean((after < low) | (after > high)) > 0.5:
             medians = text.significant(np.median(before)), text.significant(np.median(after))
-            notes.append(f"{sample.words.label(name)} has moved, from a median of {medians[0]} to {medians[1]}: check its units.")
-    return list(filter(None, notes))
+            notes.append(
+                f"{sample.words.label(name)} has moved, from a median of {medians[0]} to {medians[1]}: check its units."
+            )
+    return notes

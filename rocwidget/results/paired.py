@@ -1,30 +1,19 @@
 """Puts curves on the subjects that they share, and finds the covariance of their AUCs."""
 
-import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc
 
-from .. import text
 from ..data.pairing import shared_subjects
 from ..data.sample import Sample
-from ..display import Displayed, Summary
-from ..learn.inference import Test
 from ..stats.arrays import Floats, Ints
-from ..stats.differences import Difference, equality_statistic, holm, wald_difference, welch_df
-from ..stats.groups import wald_p_value
-from .area import auc_estimate
-from .coefficients import nested_test
-from .estimate import in_one
+from ..stats.differences import Difference, wald_difference
 from .held_out import HeldOut, held_out_covariance
 from .scores import Scores, placement_covariance
-from .validation import VARIANCE_INFLATION, held_out
 
 NO_DIFFERENCE = Difference(math.nan, (math.nan, math.nan), math.nan, math.nan)
 # Cross-validates a curve, with its rows numbered as the second argument says.
@@ -54,7 +43,7 @@ def on_shared_rows(curves: Sequence[Scores], paired: bool | None, refit: bool = 
     in_all = np.logical_and.reduce([each >= 0 for each in places])
     aligned = [_narrowed(curve, each[in_all], refit) for curve, each in zip(curves, places, strict=True)]
     for other in aligned[1:]:
-        _require_one_design(aligned[0].scores.sample, other)
+        require_one_design(aligned[0].scores.sample, other)
     return aligned
 
 
@@ -68,7 +57,7 @@ def _narrowed(curve: Scores, places: Ints, refit: bool) -> Aligned:
     return Aligned(curve, None if is_in_order else places.argsort().argsort())
 
 
-def _require_one_design(sample: Sample, other: Aligned) -> None:
+def require_one_design(sample: Sample, other: Aligned) -> None:
     theirs = other.scores.sample
     same = sample.is_weighted == theirs.is_weighted and (sample.groups is None) == (theirs.groups is None)
     if same and sample.weights is not None and theirs.weights is not None:
@@ -120,5 +109,3 @@ class Paired:
         variance = 0.0 if variance < 1e-13 * covariance.trace() else float(variance)
         sample = self.first.sample
         return wald_difference(float(first - second), variance, math.inf if sample.is_simple else sample.n_groups - 1)
-
-

@@ -98,21 +98,37 @@ class PointComparison(Displayed):
             scores, ranking = point.scores, point.scores.ranking
             if not scores.scale.has_risks:
                 return math.nan
-            return float(scores.cutoffs @ (ranking.cases / ranking.case_total - ranking.controls / ranking.control_total))
+            return float(
+                scores.cutoffs @ (ranking.cases / ranking.case_total - ranking.controls / ranking.control_total)
+            )
 
         return mean_gap(self.a) - mean_gap(self.b)
 
     def reclassification(self) -> pd.DataFrame:
         """The `cases` and `controls`, in rows, that both tests, only one, or neither calls positive."""
         (first, second), sample = self._called, self.a.scores.sample
-        calls = {"both": first & second, "only a": first & ~second, "only b": ~first & second, "neither": ~first & ~second}
-        counts = {name: (int(np.sum(called & sample.is_case)), int(np.sum(called & sample.is_control))) for name, called in calls.items()}
+        calls = {
+            "both": first & second,
+            "only a": first & ~second,
+            "only b": ~first & second,
+            "neither": ~first & ~second,
+        }
+        counts = {
+            name: (int(np.sum(called & sample.is_case)), int(np.sum(called & sample.is_control)))
+            for name, called in calls.items()
+        }
         return pd.DataFrame.from_dict(counts, orient="index", columns=["cases", "controls"]).rename_axis("positive by")
 
     def table(self) -> pd.DataFrame:
         """For sensitivity and specificity: `a`, `b`, their `difference` with its 95% limits, and `p_value`."""
         rows = {
-            name: (getattr(self.a, name), getattr(self.b, name), difference.value, *difference.interval, difference.p_value)
+            name: (
+                getattr(self.a, name),
+                getattr(self.b, name),
+                difference.value,
+                *difference.interval,
+                difference.p_value,
+            )
             for name, difference in (("sensitivity", self.sensitivity), ("specificity", self.specificity))
         }
         columns = ["a", "b", "difference", "ci_low", "ci_high", "p_value"]
@@ -124,18 +140,31 @@ class PointComparison(Displayed):
 
     @property
     def caveat(self) -> str:
-        return "A cutoff or a model was chosen on these same data, so its rates are optimistic." if self.is_optimistic else ""
+        return (
+            "A cutoff or a model was chosen on these same data, so its rates are optimistic."
+            if self.is_optimistic
+            else ""
+        )
 
     def summary(self) -> Summary:
         rows = [
-            (name.capitalize(), text.percent(getattr(self.a, name)), text.percent(getattr(self.b, name)), in_points(difference), text.p_number(difference.p_value))
+            (
+                name.capitalize(),
+                text.percent(getattr(self.a, name)),
+                text.percent(getattr(self.b, name)),
+                in_points(difference),
+                text.p_number(difference.p_value),
+            )
             for name, difference in (("sensitivity", self.sensitivity), ("specificity", self.specificity))
         ]
         moved = self.reclassification()
         notes = [
             f"A: {self.a.scores.name}, {text.typeset(self.a.condition)}. B: {self.b.scores.name}, {text.typeset(self.b.condition)}.",
             f"{self.test[0].upper()}{self.test[1:]} tests on {self.a.scores.sample.counted(self.n)}. "
-            + " ".join(f"Only {test.upper()} is positive in {text.count(moved.cases[f'only {test}'], 'case')} and {text.count(moved.controls[f'only {test}'], 'control')}." for test in "ab"),
+            + " ".join(
+                f"Only {test.upper()} is positive in {text.count(moved.cases[f'only {test}'], 'case')} and {text.count(moved.controls[f'only {test}'], 'control')}."
+                for test in "ab"
+            ),
             "" if math.isnan(self.idi) else f"Integrated discrimination improvement: {text.fixed(self.idi)}.",
             self.caveat,
         ]

@@ -60,7 +60,9 @@ def resample(
     return results
 
 
-def one_by_one(draw: Callable[[np.random.Generator], Result], generator: np.random.Generator, count: int) -> list[Result]:
+def one_by_one(
+    draw: Callable[[np.random.Generator], Result], generator: np.random.Generator, count: int
+) -> list[Result]:
     """Makes a task, through `functools.partial`, of a function that does a single resample."""
     return [draw(generator) for _ in range(count)]
 

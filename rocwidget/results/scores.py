@@ -34,7 +34,9 @@ class Scores:
     known_values: Floats | None = field(default=None, repr=False)
 
     @classmethod
-    def learn(cls, learner: Learner, sample: Sample, name: str | None = None, like: Predictor | None = None) -> "Scores":
+    def learn(
+        cls, learner: Learner, sample: Sample, name: str | None = None, like: Predictor | None = None
+    ) -> "Scores":
         """On those of the sample's rows that the learner can use."""
         sample = with_columns(sample, learner.gaps(sample.table))
         return cls(sample, learner, learner.fit(sample, like), "fitted" if learner.steps else "given", name)

@@ -12,8 +12,8 @@ from ..data.problems import ColumnError
 from ..data.sample import Sample
 from ..learn.as_is import AsIs, ColumnPredictor
 from ..learn.scales import Units
-from ..stats.auc import newcombe_interval
 from ..stats.arrays import Floats
+from ..stats.auc import newcombe_interval
 from ..stats.cancellation import checkpoint
 from ..stats.intervals import critical_z
 from ..stats.screening import benjamini_hochberg, itmd_p_values, screen_markers
@@ -57,7 +57,11 @@ def screen(sample: Sample, markers: Sequence[Hashable], test: str = "auc", seed:
     is_lower = table["itmd_lower"] > table["itmd"] if test == "itmd" else table["auc"] < 0.5
     with np.errstate(invalid="ignore", divide="ignore"):
         per_sd = table["itmd_lower"].where(is_lower, table["itmd"]) / table["sd"]
-    table = table.assign(direction=np.where(is_lower, "lower", "higher"), q_value=benjamini_hochberg(table["p_value"].to_numpy()), itmd_per_sd=per_sd)
+    table = table.assign(
+        direction=np.where(is_lower, "lower", "higher"),
+        q_value=benjamini_hochberg(table["p_value"].to_numpy()),
+        itmd_per_sd=per_sd,
+    )
     columns = ["n", "cases", "auc", "ci_low", "ci_high", "direction", "p_value", "q_value", "itmd", "itmd_per_sd"]
     return table[columns].set_axis(pd.Index(markers, name="marker", dtype=object, tupleize_cols=False))
 
@@ -81,7 +85,9 @@ def _at_once(sample: Sample, markers: Sequence[Hashable]) -> pd.DataFrame:
         margin = critical_z(0.95) * np.sqrt(found.auc_variance) / (found.auc * (1 - found.auc))
         low, high = expit(logit(found.auc) - margin), expit(logit(found.auc) + margin)
     for place in np.flatnonzero((found.auc == 0) | (found.auc == 1)):
-        low[place], high[place] = newcombe_interval(found.auc[place], found.n_cases[place], found.n_controls[place], 0.95)
+        low[place], high[place] = newcombe_interval(
+            found.auc[place], found.n_cases[place], found.n_controls[place], 0.95
+        )
     sizes = {"n": found.n_cases + found.n_controls, "cases": found.n_cases}
     areas = {"auc": found.auc, "ci_low": low, "ci_high": high, "p_value": found.p_value}
     return pd.DataFrame(sizes | areas | {"itmd": found.itmd, "itmd_lower": found.itmd_lower, "sd": found.std})

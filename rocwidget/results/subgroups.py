@@ -103,7 +103,9 @@ class Subgroups(Displayed):
             for name, estimate in self.estimates(place).items():
                 row |= {name: estimate.value, f"{name}_ci_low": estimate.low, f"{name}_ci_high": estimate.high}
             if self.scores.scale.has_risks:
-                row |= dict(zip(("brier", "calibration_slope", "calibration_intercept"), _calibration(level), strict=True))
+                row |= dict(
+                    zip(("brier", "calibration_slope", "calibration_intercept"), _calibration(level), strict=True)
+                )
             rows.append(row)
         return pd.DataFrame(rows, index=pd.Index([level.name for level in self.levels], name=self.by))
 
@@ -111,8 +113,14 @@ class Subgroups(Displayed):
     def notes(self) -> list[str]:
         notes = []
         if small := [level.name for level in self.levels if not level.is_large]:
-            notes.append(f"Left out of that test, with under {FEWEST_IN_A_CLASS} cases or controls: {text.listing(small)}.")
-        if lost := [f"{level.name} ({level.sample.n:,} of {level.in_table:,} remain)" for level in self.levels if 2 * level.sample.n < level.in_table]:
+            notes.append(
+                f"Left out of that test, with under {FEWEST_IN_A_CLASS} cases or controls: {text.listing(small)}."
+            )
+        if lost := [
+            f"{level.name} ({level.sample.n:,} of {level.in_table:,} remain)"
+            for level in self.levels
+            if 2 * level.sample.n < level.in_table
+        ]:
             notes.append(f"Missing values lose most of {text.listing(lost)}.")
         if unplaced := self.scores.sample.n - sum(level.sample.n for level in self.levels):
             notes.append(f"{self.by} is missing in {self.scores.sample.counted(unplaced)}.")
@@ -124,7 +132,11 @@ class Subgroups(Displayed):
         rows = []
         for place, level in enumerate(self.levels):
             auc, sensitivity, specificity = self.estimates(place).values()
-            figures = in_one(auc.as_decimal()) if level.scores else text.DASH, in_one(sensitivity.as_percent()), in_one(specificity.as_percent())
+            figures = (
+                in_one(auc.as_decimal()) if level.scores else text.DASH,
+                in_one(sensitivity.as_percent()),
+                in_one(specificity.as_percent()),
+            )
             fit = [text.fixed(value, 2) for value in _calibration(level)[1:]] if has_risks else []
             rows.append((str(level.name), f"{level.sample.n:,}", f"{level.sample.n_cases:,}", *figures, *fit))
         notes = [f"That the AUC is the same in every level (Cochran's Q): {text.p_phrase(self.p_value)}.", *self.notes]
@@ -134,7 +146,9 @@ class Subgroups(Displayed):
 
 def _calibration(level: Level) -> tuple[float, float, float]:
     calibration = level.calibration
-    return (calibration.brier, calibration.slope, calibration.intercept) if calibration else (math.nan, math.nan, math.nan)
+    return (
+        (calibration.brier, calibration.slope, calibration.intercept) if calibration else (math.nan, math.nan, math.nan)
+    )
 
 
 def _transferred(decision: Decision, scores: Scores) -> Decision:

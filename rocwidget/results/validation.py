@@ -10,6 +10,7 @@ import pandas as pd
 
 from .. import text
 from ..checks import require_choice
+from ..data.sample import renumbered
 from ..display import Displayed, Summary
 from ..stats.arrays import Floats, Ints
 from ..stats.folds import Strata
@@ -226,7 +227,9 @@ def validate(
     scores = points_of(decision)[0].scores
     sample, n = scores.sample, scores.sample.n
     if scores.origin == "applied":
-        raise ValueError("Nothing was learned from new data, so there is nothing to correct. Validate the model itself.")
+        raise ValueError(
+            "Nothing was learned from new data, so there is nothing to correct. Validate the model itself."
+        )
     strata = Strata.of(sample.is_case, sample.is_control, sample.groups if units is None else units)
     n_folds = min(FOLDS, strata.most_folds)
     if n_folds < 2:
@@ -263,4 +266,11 @@ def held_out(scores: Scores, units: Ints | None = None) -> HeldOut | None:
 def with_groups(decision: Decision, groups: Ints) -> Decision:
     """The same decision, for resamples that keep these groups' rows together."""
     scores = points_of(decision)[0].scores
-    return decision.on(replace(scores, sample=replace(scores.sample, groups=groups), known_values=scores.values))
+    if missing := int(np.count_nonzero(groups < 0)):
+        raise ValueError(f"The groups are missing in {text.count(missing, 'row')} that the model uses.")
+    if scores.sample.groups is not None:
+        raise ValueError(
+            "The model already has groups=, which every resample keeps together. For centres, use leave_out=."
+        )
+    sample = replace(scores.sample, groups=renumbered(groups))
+    return decision.on(replace(scores, sample=sample, known_values=scores.values))

@@ -73,7 +73,9 @@ class VAROC(Displayed):
     def scale(self) -> str:
         """The units of the means."""
         scale = self.scores.scale
-        return f"units of {scale.name}" if isinstance(scale, Units) and self.scale_name == "predictor" else self.scale_name
+        return (
+            f"units of {scale.name}" if isinstance(scale, Units) and self.scale_name == "predictor" else self.scale_name
+        )
 
     @property
     def _sign(self) -> int:
@@ -151,7 +153,9 @@ class VAROC(Displayed):
         if not scores.sample.is_simple:
             raise ValueError("The ITMD's permutation test needs independent rows: no weights, groups or follow-up.")
         if scores.learner.is_tuned and scores.is_fitted and self.scale_name == "predictor":
-            raise ValueError("A shuffle may select other predictors, so test a selected model on the probability scale.")
+            raise ValueError(
+                "A shuffle may select other predictors, so test a selected model on the probability scale."
+            )
         trainer = scores.learner.trainer(scores.sample, scores.predictor) if scores.is_fitted else None
         task = partial(one_by_one, partial(_shuffled_itmd, scores, self.scale_name, trainer))
         shuffled = np.array(resample(task, resamples, seed=seed, size=n, label="Permutations", threads=n > 20_000))

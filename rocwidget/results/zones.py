@@ -92,7 +92,11 @@ class Zones(Displayed):
 
     @property
     def note(self) -> str:
-        return "One cutoff meets both targets, so there is no grey zone." if self.is_one_cutoff and self.rule_out.rule else ""
+        return (
+            "One cutoff meets both targets, so there is no grey zone."
+            if self.is_one_cutoff and self.rule_out.rule
+            else ""
+        )
 
     def summary(self) -> Summary:
         low, high = self.rule_out, self.rule_in

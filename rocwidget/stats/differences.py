@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import bdtr, stdtr, stdtrit
 
 from .arrays import Floats
-from .intervals import NOT_ESTIMABLE, Interval, clopper_pearson, Share, critical_z, two_sided_p
+from .intervals import NOT_ESTIMABLE, Interval, critical_z, two_sided_p
 
 # A variance below this is only rounding.
 _NO_VARIANCE = 1e-28

@@ -1,0 +1,54 @@
+"""A curve for each subgroup or left-out centre, and the forest plot of their figures."""
+
+import numpy as np
+
+from ..analysis.analysis import Analysis
+from ..results.subgroups import Subgroups
+from ..results.zones import points_of
+from .curves import point_cursor, roc_line, unit_square
+from .look import Look
+from .palette import Style, series_style
+from .panel import Axis, Dots, Key, Line, Mark, Panel, segments
+
+# Grey and shapes tell the three measures apart, since colour stands for the level beside them.
+_MEASURES = {
+    "auc": ("AUC", Style("#6b7280", "diamond"), 0.25),
+    "sensitivity": ("Sensitivity", Style("#b53a94", "circle"), 0.0),
+    "specificity": ("Specificity", Style("#5560e0", "square"), -0.25),
+}
+
+
+def subgroups_of(analysis: Analysis) -> Subgroups:
+    if analysis.by is None:
+        raise ValueError("Name the column that makes the subgroups, with by=.")
+    return analysis.centres().centres if analysis.leave_out else analysis.subgroups()
+
+
+def subgroup_curves_panel(analysis: Analysis, look: Look) -> Panel:
+    subgroups, lines, cursors, keys = subgroups_of(analysis), [], [], []
+    for place, (level, decision) in enumerate(zip(subgroups.levels, subgroups.decisions, strict=True)):
+        if level.scores and decision:
+            style = series_style(place)
+            lines.append(roc_line(level.scores.ranking, style, look.resolution))
+            cursors += [point_cursor(point, style) for point in dict.fromkeys(points_of(decision))]
+            keys.append(Key(str(level.name), style, "both"))
+    return unit_square(f"By {subgroups.by}", lines, cursors, keys)
+
+
+def subgroup_forest_panel(analysis: Analysis, look: Look) -> Panel:
+    subgroups = subgroups_of(analysis)
+    names = [str(level.name) for level in subgroups.levels]
+    estimates = [subgroups.estimates(place) for place in range(len(names))]
+    marks: list[Mark] = []
+    for measure, (_, style, lift) in _MEASURES.items():
+        rows = [(*each[measure][:3], lift - place) for place, each in enumerate(estimates)]
+        if measure == "auc" and analysis.leave_out:
+            centres = analysis.centres()
+            rows.append((centres.auc, *centres.auc_ci, -len(names)))
+        value, low, high, y = np.array(rows, dtype=float).T
+        known = ~np.isnan(value)
+        marks += [Line(*segments(low, y, high, y), style, width=1.5), Dots(value[known], y[known], style, size=7)]
+    names += ["Pooled"] if analysis.leave_out else []
+    y_axis = Axis("", (0.4 - len(names), 0.6), {-float(place): name for place, name in enumerate(names)})
+    keys = [Key(label, style, "both") for label, style, _ in _MEASURES.values()]
+    return Panel("Each level", Axis.unit("Estimate (95% CI)"), y_axis, marks, keys, rows=2 * len(names))
