@@ -113,6 +113,12 @@ class Analysis:
         return self.current.scores.sample
 
     @property
+    def varoc_scale(self) -> str:
+        """That of the curves with risks. A marker's is always its own units."""
+        names = (curve.varoc.scale_name for curve in self.curves if curve.varoc and curve.scores.scale.has_risks)
+        return next(names, "probability")
+
+    @property
     def visible(self) -> list[Curve]:
         """In the legend's order. The model with nothing ticked shows only if it is alone."""
         return [curve for curve in self.curves if not curve.is_hidden and not curve.is_empty] or [self.current]

@@ -6,6 +6,7 @@ from itertools import count
 
 from ..data.terms import Term, in_model_order
 from ..learn.methods import MaximumLikelihood, Method
+from .analysis import Analysis
 from .cutoff import CutoffChoice
 from .settings import Choice, Entry, Event, Role, Settings
 
@@ -16,28 +17,35 @@ def _free_color(entries: Iterable[Entry]) -> int:
 
 
 def show(settings: Settings, choice: Choice) -> Settings:
-    """Make `choice` the current curve. It keeps the colour and name in use, unless a pin has taken those."""
-    pins, current = settings.pins, settings.current
+    """Make `choice` the current curve. It keeps the colour and the model's name, unless a pin has taken those."""
+    pins, model = settings.pins, settings.model
+    settings = replace(settings, model_aside=Entry() if choice.role == "model" else model)
     if pinned := next((pin for pin in pins if pin.choice == choice), None):
         return update_entry(replace(settings, current=pinned), pinned.color, is_hidden=False)
-    if any(pin.color == current.color for pin in pins):
-        return replace(settings, current=Entry(choice, _free_color(pins)))
-    return replace(
-        settings,
-        current=Entry(choice, current.color, current.name if choice.role == current.choice.role == "model" else None),
-    )
+    is_taken = any(pin.color == settings.current.color for pin in pins)
+    keeps_name = choice.role == "model" and all(pin.name != model.name for pin in pins)
+    color = _free_color(pins) if is_taken else settings.current.color
+    return replace(settings, current=Entry(choice, color, model.name if keeps_name else None))
+
+
+def ticked_terms(settings: Settings, analysis: Analysis | None) -> tuple[Term, ...]:
+    """A selection shows the terms that it kept. Any other model shows those that it was given."""
+    choice = settings.model.choice
+    if analysis and choice.method.selects and analysis.current.scores.is_model and analysis.current.scores.regression.method == choice.method:
+        return analysis.current.scores.model.terms
+    return tuple(term for term in choice.terms if settings.outcome_columns.isdisjoint(term.columns))
 
 
 def with_terms(settings: Settings, terms: Iterable[Term]) -> Settings:
     """Ticks mean the plain model of those terms. A penalty stays in force, but a selection ends."""
     terms = in_model_order(term.with_categories(settings.categorical) for term in terms)
-    method = settings.current.choice.method
+    method = settings.model.choice.method
     return show(settings, Choice(terms, MaximumLikelihood() if method.selects else method))
 
 
 def with_ticks(settings: Settings, ticked: Sequence[Term], changed: Sequence[Term], is_on: bool) -> Settings:
     """`ticked` are the terms now on show. Those that the outcome has set aside stay ticked too."""
-    aside = [term for term in settings.current.choice.terms if not settings.outcome_columns.isdisjoint(term.columns)]
+    aside = [term for term in settings.model.choice.terms if not settings.outcome_columns.isdisjoint(term.columns)]
     names = {term.name for term in changed}
     others = [term for term in (*ticked, *aside) if term.name not in names]
     edited = with_terms(settings, [*others, *changed] if is_on else others)
@@ -66,9 +74,11 @@ def with_column_as(settings: Settings, column: Hashable, role: Role, direction: 
 
 def with_method(settings: Settings, method: Method, incomplete: Iterable[Hashable] = ()) -> Settings:
     """A selection pins the model that it starts from, and is made on the rows without the `incomplete` columns' gaps."""
+    if settings.current.choice.role != "model":
+        settings = show(settings, settings.model_aside.choice)
     choice = settings.shown.choice
-    if choice.role != "model" or not choice.terms:
-        raise ValueError("Tick the predictors to choose among, or to shrink, first.")
+    if method.selects and not choice.terms:
+        raise ValueError("Tick the predictors to choose among first.")
     if choice.method == method:
         return settings
     if not method.selects:
@@ -153,3 +163,16 @@ def with_event(settings: Settings, event: Event) -> Settings:
     kept = {(known.column, known.positive): (known, its_cutoff) for known, its_cutoff in earlier}
     kept.pop((event.column, event.positive), None)
     return replace(settings, event=event, cutoff=cutoff, earlier_events=tuple(kept.values()))
+
+
+def with_typed_term(settings: Settings, ticked: Sequence[Term], term: Term, replacing: Hashable | None = None) -> Settings:
+    """Gives the term a checkbox, and ticks it, in place of the plain column that it is `replacing`."""
+    settings = replace(settings, typed_terms=tuple(dict.fromkeys([*settings.typed_terms, term])))
+    return with_ticks(settings, [each for each in ticked if each.name != replacing], [term], True)
+
+
+def incomplete_columns(analysis: Analysis | None) -> tuple[Hashable, ...]:
+    """The predictors that cost the curves on show any rows."""
+    if analysis is None:
+        return ()
+    return tuple(name for name in analysis.sample.attrition.missing if name not in analysis.everybody.gaps)

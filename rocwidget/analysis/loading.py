@@ -186,6 +186,8 @@ class _Reader(NamedTuple):
             fields.take("kind", str, usual.kind),
             fields.take("model_plot", str, usual.model_plot),
             fields.take("new_table", str),
+            fields.take("highest_threshold", float),
+            fields.take("sort", str, usual.sort),
         )
         fields.finish()
         return view
@@ -231,6 +233,7 @@ class _Reader(NamedTuple):
             tuple(require_number("A band's limit", edge) for edge in bands) if isinstance(bands, list) else bands,
             fields.take("leave_out", bool, False),
             self.view(fields.take("view", Mapping, {})),
+            self.pin(fields.take("model_aside", Mapping, {}), 0),
         )
         tried = fields.take("tried", Mapping, {})
         if not all(

@@ -31,6 +31,10 @@ class NotReady(Exception):
     """A slow figure has been asked for, and is not known yet."""
 
 
+class Failed(ValueError):
+    """A slow figure could not be computed."""
+
+
 class Findings:
     """Computes each slow figure once. Any thread may ask."""
 
@@ -38,17 +42,22 @@ class Findings:
         self._values = {} if values is None else values
 
     def get(self, key: Key, compute: Callable[[], Value]) -> Value:
-        if key not in self._values:
+        if key not in self._values or isinstance(self._values[key], Failed):
             self._values[key] = compute()
         return self._values[key]
 
-    def kept_for(self, owners: Collection[object]) -> "Findings":
-        """Those that still have all the objects that they are about."""
+    def fail(self, key: Key, error: Exception) -> None:
+        """Remember that the work failed, so that those who do not wait stop asking for it."""
+        self._values[key] = Failed(str(error))
+
+    def keep(self, owners: Collection[object]) -> None:
+        """Forget those that are about anything but these objects."""
 
         def is_kept(key: Key) -> bool:
             return all(item in owners for item in key if type(item) is type(key[0]))
 
-        return Findings({key: value for key, value in self._values.copy().items() if is_kept(key)})
+        for key in [key for key in self._values.copy() if not is_kept(key)]:
+            del self._values[key]
 
     def waiting(self) -> "Findings":
         return Findings(self._values)
@@ -68,4 +77,6 @@ class DeferredFindings(Findings):
         if key not in self._values:
             self.wanted.setdefault(key, compute)
             raise NotReady
+        if isinstance(self._values[key], Failed):
+            raise Failed(*self._values[key].args)
         return self._values[key]

@@ -1,5 +1,6 @@
 """Settings as JSON. The format has a version, and holds choices but no rows."""
 
+import json
 import math
 import zlib
 from dataclasses import asdict
@@ -49,14 +50,7 @@ def _entry(entry: Entry, usual_color: int) -> Json:
     if choice.role == "model":
         curve: Json = {
             "predictors": [_term(term) for term in choice.terms],
-            "as_categories": list(
-                dict.fromkeys(
-                    _plain(name)
-                    for term in choice.terms
-                    for name in term.columns
-                    if name in term.categorical and term.formula.count("C(") == 0
-                )
-            ),
+            "as_categories": [_plain(name) for name in choice.categorical],
             "method": {"kind": names[0], **_without_defaults(asdict(choice.method))} if names else None,  # type: ignore[call-overload]
             "selected_with": [_plain(name) for name in choice.selected_with],
         }
@@ -81,6 +75,7 @@ def choices_as_json(settings: Settings) -> Json:
     ticked = {term.name for entry in (*settings.pins, settings.current) for term in entry.choice.terms}
     rest = {
         "pins": [_entry(pin, place) for place, pin in enumerate(settings.pins)],
+        "model_aside": _entry(settings.model_aside, settings.model_aside.color),
         "cutoff": _cutoff(settings.cutoff),
         "terms": [term.formula for term in settings.typed_terms if term.name not in ticked],
         "categorical": [_plain(name) for name in settings.categorical],
@@ -121,6 +116,10 @@ def as_json(state: State) -> Json:
     tried = {outcome: sorted(digests) for outcome, digests in trials.models.items() if digests}
     history = {"earlier_outcomes": earlier, "tried": tried, "ran_selection": sorted(trials.selections)}
     return choices_as_json(settings) | _without_defaults(history) | {"table": fingerprint(state.analysis)}
+
+
+def settings_bytes(state: State) -> bytes:
+    return json.dumps(as_json(state), indent=2, ensure_ascii=False).encode() + b"\n"
 
 
 def fingerprint(analysis: Analysis) -> Json:

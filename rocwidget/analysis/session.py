@@ -80,7 +80,7 @@ class Session:
         history = trials.history(settings.event.column)
         return State(
             settings,
-            replace(analysis, history=history, findings=findings.kept_for(analysis.owners)),
+            replace(analysis, history=history, findings=findings),
             known,
             trials,
             memo,
@@ -105,7 +105,11 @@ class Session:
                 self._past.append(before.settings)
             self._future.clear()
             self._gesture = gesture
+        self._commit(state)
+
+    def _commit(self, state: State) -> None:
         self.state = state
+        state.analysis.findings.keep(state.analysis.owners)
 
     def undo(self, inspect: Inspector) -> None:
         if self._past:
@@ -122,5 +126,6 @@ class Session:
         left = self.state.settings
         state = self._propose(replace(settings, view=left.view))._replace(can_undo=can_undo, can_redo=can_redo)
         inspect(state)
-        self.state, self._gesture = state, None
+        self._commit(state)
+        self._gesture = None
         return left

@@ -7,7 +7,7 @@ from typing import Literal
 from ..checks import require_choice, require_prevalence
 from ..data.preparation import Preparation
 from ..data.study import Study
-from ..data.terms import Term, columns_of
+from ..data.terms import Term, alias, columns_of
 from ..data.words import Words
 from ..learn.as_is import AsIs
 from ..learn.base import Learner
@@ -39,6 +39,12 @@ class Choice:
     @property
     def columns(self) -> tuple[Hashable, ...]:
         return columns_of(self.terms)
+
+    @property
+    def categorical(self) -> tuple[Hashable, ...]:
+        """The columns that are read as categories, though no term says `C()` of them."""
+        wanted = (name for term in self.terms for name in term.columns if name in term.categorical and f"C({alias(name)}" not in "".join(term.factors))
+        return tuple(dict.fromkeys(wanted))
 
     def learner(self, impute: bool, n_imputations: int | None) -> Learner:
         if self.role == "model":
@@ -79,12 +85,17 @@ class ViewChoice:
     kind: str = "density"
     model_plot: str = "coefficients"
     new_table: str | None = None
+    highest_threshold: float | None = None
+    sort: str = "table"
 
     def __post_init__(self) -> None:
         if self.tab is not None:
             require_choice("tab", self.tab, TABS)
         require_choice("kind", self.kind, DISTRIBUTION_KINDS)
         require_choice("The model's plot", self.model_plot, MODEL_PLOTS)
+        require_choice("The list's order", self.sort, ("table", "name", "auc", "itmd"))
+        if self.highest_threshold is not None and not 0 < self.highest_threshold < 1:
+            raise ValueError(f"The highest threshold lies between 0 and 1, not {self.highest_threshold:g}.")
 
 
 @dataclass(frozen=True)
@@ -96,6 +107,7 @@ class Settings:
         typed_terms: The terms that have a checkbox besides the table's columns.
         allowed: Columns that look like row numbers, and that the user wants all the same.
         held_out: Its `rows` are kept from every fit, and serve as new data.
+        model_aside: The model whose place a marker or a risk has taken.
     """
 
     event: Event
@@ -119,6 +131,7 @@ class Settings:
     bands: int | tuple[float, ...] | None = None
     leave_out: bool = False
     view: ViewChoice = ViewChoice()
+    model_aside: Entry = Entry()
 
     def __post_init__(self) -> None:
         require_prevalence(self.prevalence)
@@ -142,6 +155,11 @@ class Settings:
             terms = tuple(term for term in choice.terms if barred.isdisjoint(term.columns))
             choice = replace(choice, terms=terms) if terms else Choice()
         return next((pin for pin in self.pins if pin.choice == choice), replace(self.current, choice=choice))
+
+    @property
+    def model(self) -> Entry:
+        """The entry that the ticks belong to."""
+        return self.current if self.current.choice.role == "model" else self.model_aside
 
     @property
     def entries(self) -> tuple[Entry, ...]:

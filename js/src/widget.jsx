@@ -1,0 +1,57 @@
+import { render as renderInto } from "preact";
+import { Connection } from "./connection.js";
+import { Host } from "./hooks.js";
+import { guardKeys } from "./input-guards.js";
+import { Cutoff } from "./parts/cutoff.jsx";
+import { MainPanels } from "./parts/frame.jsx";
+import { Legend } from "./parts/legend.jsx";
+import { Predictors } from "./parts/predictors.jsx";
+import { Readouts } from "./parts/readouts.jsx";
+import { Status } from "./parts/status.jsx";
+import { Notes, TabBar, TabBody } from "./parts/tabs.jsx";
+import { Toolbar } from "./parts/toolbar.jsx";
+import "./css/base.css";
+import "./css/layout.css";
+import "./css/menus.css";
+import "./css/header.css";
+import "./css/predictors.css";
+import "./css/panels.css";
+import "./css/legend.css";
+import "./css/cutoff.css";
+import "./css/tabs.css";
+
+/** @param {{ model: import("@anywidget/types").AnyModel<any>, el: HTMLElement }} view */
+function render({ model, el }) {
+  const kernel = new Connection(model, (isBusy) => el.classList.toggle("rw-is-busy", isBusy));
+  const root = () => /** @type {HTMLElement | null} */ (el.closest(".rw"));
+  renderInto(
+    <Host.Provider value={{ kernel, root }}>
+      <Toolbar />
+      <Status />
+      <Predictors />
+      <MainPanels />
+      <Legend />
+      <Cutoff />
+      <Readouts />
+      <TabBar />
+      <Notes />
+      <TabBody />
+    </Host.Provider>,
+    el,
+  );
+  const unguard = guardKeys(el, kernel);
+
+  // The kernel does slow work only while somebody is looking.
+  const watch = (/** @type {boolean} */ is_watching) => kernel.ask({ type: "Watch", viewer: kernel.viewer, is_watching });
+  const leave = () => watch(false);
+  watch(true);
+  window.addEventListener("pagehide", leave);
+  return () => {
+    window.removeEventListener("pagehide", leave);
+    unguard();
+    renderInto(null, el);
+    leave();
+  };
+}
+
+export default { render };

@@ -1,0 +1,70 @@
+"""What the widget knows of the notebook around it: which cell is running, and what the user calls things."""
+
+import os
+import secrets
+import zlib
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Protocol
+from weakref import WeakSet
+
+from IPython import get_ipython
+
+from ..data.table import Table
+from .protocol import Place
+
+
+class Resident(Protocol):
+    def cell_starts(self, cell: str) -> None: ...
+
+    def cell_ends(self) -> None: ...
+
+
+class Notebook:
+    """Tells its `residents` as each cell starts and ends. A host that gives cells no ids has an empty `cell`."""
+
+    def __init__(self, shell: Any) -> None:
+        self._shell = shell
+        self.cell = ""
+        self.residents: WeakSet[Resident] = WeakSet()
+        self._n_made = 0
+        if shell is not None:
+            # The cell that imported the widget is already running.
+            self.cell = getattr(shell, "parent_header", {}).get("metadata", {}).get("cellId", "")
+            shell.events.register("pre_run_cell", self._start)
+            shell.events.register("post_run_cell", self._end)
+
+    def _start(self, info: Any) -> None:
+        self.cell, self._n_made = info.cell_id or "", 0
+        for resident in list(self.residents) if self.cell else ():
+            resident.cell_starts(self.cell)
+
+    def _end(self, _: Any) -> None:
+        for resident in list(self.residents):
+            resident.cell_ends()
+        self.cell = ""
+
+    @property
+    def has_front_end(self) -> bool:
+        return hasattr(self._shell, "kernel")
+
+    def place_for(self, table: Table) -> Place:
+        self._n_made += 1
+        cell = self.cell or f"run {getattr(self._shell, 'execution_count', 0)}"
+        return Place(
+            widget=secrets.token_hex(6),
+            table=str(zlib.crc32(repr(table.names).encode())),
+            notebook=str(zlib.crc32(os.environ.get("JPY_SESSION_NAME", os.getcwd()).encode(errors="replace"))),
+            cell=f"{cell} {self._n_made}",
+        )
+
+    def name_of(self, value: object, otherwise: str) -> str:
+        """The user's variable that holds `value`."""
+        variables = dict(self._shell.user_ns) if self._shell else {}
+        names = [name for name, each in variables.items() if each is value and name.isidentifier() and not name.startswith("_")]
+        return otherwise if otherwise in names or not names else names[0]
+
+
+@cache
+def notebook() -> Notebook:
+    return Notebook(get_ipython())
