@@ -9,6 +9,8 @@ from .api.curve import ROC, Evaluation, RecalibratedRisk
 from .api.fitting import fit, prepare
 from .api.markers import risk, roc, screen, varoc
 from .api.model import Model
+from .api.overlays import plot_roc, plot_varoc
+from .api.plots import plot_distribution, plot_effects, plot_nomogram, plot_panels, plot_screen, plot_tradeoff
 from .api.stepwise import Stepwise, step
 from .results.area import PartialAUC
 from .results.calibration import Calibration
@@ -46,6 +48,14 @@ __all__ = [
     "Zones",
     "compare",
     "fit",
+    "plot_distribution",
+    "plot_effects",
+    "plot_nomogram",
+    "plot_panels",
+    "plot_roc",
+    "plot_screen",
+    "plot_tradeoff",
+    "plot_varoc",
     "prepare",
     "risk",
     "roc",

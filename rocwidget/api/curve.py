@@ -173,9 +173,41 @@ class Curve(Displayed):
         """With follow-up: the risk of the event by `time` on each side of the cutoff (Aalen and Johansen 1978)."""
         return follow_up.event_curves(self.decision(point))
 
-    def report(self, path: str | PathLike[str], point: Decision | None = None, *, validation: Any = None) -> None:
-        """Write a report as .html, .docx or .pptx, at `point`, with any `validation` table."""
-        write_report(assemble(self.decision(point), validation=validation), path)
+    @checks_keywords
+    def report(
+        self,
+        path: str | PathLike[str],
+        point: Decision | None = None,
+        *,
+        validation: Any = None,
+        pins: "Sequence[Curve | Decision]" = (),
+        by: Hashable | None = None,
+        bands: Bands = None,
+        leave_out: bool = False,
+        title: str | None = None,
+        sections: Sequence[str] | None = None,
+        internal: str = "cv",
+    ) -> None:
+        """Write a paper's methods and results as .html, .docx or .pptx. It holds no patient's row.
+
+        Args:
+            path: Its ending chooses the format.
+            point: The cutoff, or the zones; by default Youden's.
+            validation: A table of new data, or several in a dict by name.
+            pins: Curves on the same rows to compare with. A point or zones keeps that cutoff.
+            by: The column that makes the subgroups.
+            bands: Cuts a numeric `by` into so many bands, or at these limits.
+            leave_out: Judge each level of `by` with a model that is learned from the others.
+            title: By default it names the curve and the outcome.
+            sections: The names of those to include, such as `["methods", "roc"]`; by default all that apply.
+            internal: The internal validation, `"cv"` or `"bootstrap"`.
+        """
+        pinned = [pin.scores if isinstance(pin, Curve) else pin for pin in pins]
+        limits = tuple(bands) if isinstance(bands, list | np.ndarray) else bands
+        analysis = assemble(
+            self.decision(point), pinned, validation=validation, by=by, bands=limits, leave_out=leave_out
+        )
+        write_report(analysis, path, title=title, sections=sections, internal=internal)
 
 
 class ROC(Curve):

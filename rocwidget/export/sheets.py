@@ -16,7 +16,7 @@ import pandas as pd
 from .document import writable
 from .files import require
 
-_SHEET_ROWS, _SHEET_COLUMNS, _LONGEST_SHEET_NAME = 1_048_575, 16_384, 31
+SHEET_ROWS, _SHEET_COLUMNS, _LONGEST_SHEET_NAME = 1_048_575, 16_384, 31
 _LONG_TABLE = 50_000
 # Quotes protect only against the comma: opened with another separator, a cell can also begin after a semicolon,
 # a tab or a line break. A spreadsheet skips blanks and quotes there, and runs what starts with = + - or @.
@@ -45,10 +45,10 @@ def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
     xlsxwriter = require("xlsxwriter", "xlsxwriter", "An .xlsx table")
     frames = {name: _with_index(frame) for name, frame in sheets.items()}
     for name, frame in frames.items():
-        if len(frame) > _SHEET_ROWS or len(frame.columns) > _SHEET_COLUMNS:
+        if len(frame) > SHEET_ROWS or len(frame.columns) > _SHEET_COLUMNS:
             raise ValueError(
                 f"The table {name!r} has {len(frame):,} rows and {len(frame.columns):,} columns, and a sheet holds "
-                f"{_SHEET_ROWS:,} and {_SHEET_COLUMNS:,}. Save it as CSV."
+                f"{SHEET_ROWS:,} and {_SHEET_COLUMNS:,}. Save it as CSV."
             )
     buffer = io.BytesIO()
     with xlsxwriter.Workbook(buffer, {"constant_memory": True}) as workbook:

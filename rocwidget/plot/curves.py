@@ -10,15 +10,15 @@ from ..results.point import Point
 from ..results.varoc import VAROC
 from ..stats.intervals import Interval
 from ..stats.ranking import Ranking
-from .look import Look, in_drawing_order, on_new_data, style_of
+from .look import Look, in_drawing_order, on_new_data, style_of, tag_of
 from .palette import NEUTRAL, Style
 from .panel import Area, Axis, Cursor, Key, Line, Mark, Panel, guide
 from .score_axis import ScoreAxis
 
 
-def roc_line(ranking: Ranking, style: Style, resolution: int) -> Line:
+def roc_line(ranking: Ranking, style: Style, resolution: int, label: str = "") -> Line:
     kept = ranking.outline(resolution)
-    return Line(ranking.fpr(kept), ranking.sensitivity(kept), style)
+    return Line(ranking.fpr(kept), ranking.sensitivity(kept), style, label=label)
 
 
 def varoc_line(curve: VAROC, style: Style, resolution: int, width: float = 4) -> Line:
@@ -44,7 +44,9 @@ def _cursors(curves: Sequence[Curve]) -> list[Cursor]:
 
 def roc_panel(analysis: Analysis, look: Look) -> Panel:
     curves = [*on_new_data(analysis, look), *in_drawing_order(analysis)]
-    lines = [roc_line(curve.scores.ranking, style_of(curve), look.resolution) for curve in curves]
+    lines = [
+        roc_line(curve.scores.ranking, style_of(curve), look.resolution, tag_of(analysis, curve)) for curve in curves
+    ]
     return unit_square("ROC", lines, _cursors(curves))
 
 
@@ -54,9 +56,10 @@ def varoc_panel(analysis: Analysis, look: Look) -> Panel:
     for curve in curves:
         width = 4 if curve is curves[-1] else 2.5
         if curve.varoc:
-            lines.append(varoc_line(curve.varoc, style_of(curve), look.resolution, width))
+            line = varoc_line(curve.varoc, style_of(curve), look.resolution, width)
         else:
-            lines.append(roc_line(curve.scores.ranking, NEUTRAL, look.resolution))
+            line = roc_line(curve.scores.ranking, NEUTRAL, look.resolution)
+        lines.append(replace(line, label=tag_of(analysis, curve)))
     varocs = [curve.varoc for curve in curves if curve.varoc]
     color = tmd_axis(varocs, visible_tmd_range(varocs)).rounded() if varocs else None
     return replace(unit_square("VAROC", lines, _cursors(curves)), color=color)
@@ -100,7 +103,7 @@ def tradeoff_panel(analysis: Analysis, look: Look) -> Panel:
     along = ScoreAxis.of(scores, look.log)
     x, y = (
         along.axis(f"Cutoff ({'probability' if scores.is_model else scores.title})", *along.extent(scores)),
-        Axis.unit("Rate"),
+        Axis.unit("Sensitivity and specificity"),
     )
     # Both rates are steps, so sampling them twice a pixel draws them whatever the number of rows.
     places = np.linspace(*x.limits, 2 * look.resolution)

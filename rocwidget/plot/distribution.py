@@ -43,7 +43,7 @@ def predictor_columns(scores: Scores) -> dict[Hashable, Column]:
 def distribution_panel(analysis: Analysis, look: Look) -> Panel:
     require_choice("kind", look.kind, DISTRIBUTION_KINDS)
     curve = analysis.current
-    key = curve.scores, "distribution", curve.color, replace(look, new_table=None)
+    key = curve.scores, "distribution", curve.color, replace(look, new_table=None, thresholds=None)
     panel, along, tails = analysis.findings.get(key, lambda: _draw(curve, look))
     scale = curve.scores.scale
     if along is None or (look.variable is not None and not isinstance(scale, SinglePredictor)):

@@ -2,11 +2,14 @@
 
 import numpy as np
 
+from .. import text
 from ..analysis.analysis import Analysis
+from ..results.estimate import Estimate, in_one
 from ..results.subgroups import Subgroups
 from ..results.zones import points_of
 from .curves import point_cursor, roc_line, unit_square
 from .look import Look
+from .pacing import at_cutoffs
 from .palette import Style, series_style
 from .panel import Axis, Dots, Key, Line, Mark, Panel, segments
 
@@ -19,8 +22,6 @@ _MEASURES = {
 
 
 def subgroups_of(analysis: Analysis) -> Subgroups:
-    if analysis.by is None:
-        raise ValueError("Name the column that makes the subgroups, with by=.")
     return analysis.centres().centres if analysis.leave_out else analysis.subgroups()
 
 
@@ -31,11 +32,15 @@ def subgroup_curves_panel(analysis: Analysis, look: Look) -> Panel:
             style = series_style(place)
             lines.append(roc_line(level.scores.ranking, style, look.resolution))
             cursors += [point_cursor(point, style) for point in dict.fromkeys(points_of(decision))]
-            keys.append(Key(str(level.name), style, "both"))
+            keys.append(Key(f"{level.name} (n\u00a0=\u00a0{level.sample.n:,})", style, "both"))
     return unit_square(f"By {subgroups.by}", lines, cursors, keys)
 
 
 def subgroup_forest_panel(analysis: Analysis, look: Look) -> Panel:
+    return at_cutoffs(analysis, "subgroup forest", _forest)
+
+
+def _forest(analysis: Analysis) -> Panel:
     subgroups = subgroups_of(analysis)
     names = [str(level.name) for level in subgroups.levels]
     estimates = [subgroups.estimates(place) for place in range(len(names))]
@@ -48,7 +53,14 @@ def subgroup_forest_panel(analysis: Analysis, look: Look) -> Panel:
         value, low, high, y = np.array(rows, dtype=float).T
         known = ~np.isnan(value)
         marks += [Line(*segments(low, y, high, y), style, width=1.5), Dots(value[known], y[known], style, size=7)]
-    names += ["Pooled"] if analysis.leave_out else []
+    aucs = [each["auc"] for each in estimates]
+    if analysis.leave_out:
+        names.append("Pooled")
+        aucs.append(Estimate(analysis.centres().auc, *analysis.centres().auc_ci))
+    column = [text.DASH if np.isnan(auc.value) else in_one(auc.as_decimal(2)) for auc in aucs]
     y_axis = Axis("", (0.4 - len(names), 0.6), {-float(place): name for place, name in enumerate(names)})
     keys = [Key(label, style, "both") for label, style, _ in _MEASURES.values()]
-    return Panel("Each level", Axis.unit("Estimate (95% CI)"), y_axis, marks, keys, rows=2 * len(names))
+    x_axis = Axis.unit("Estimate (95% CI)")
+    return Panel(
+        "Accuracy", x_axis, y_axis, marks, keys, rows=2 * len(names), row_values=column, row_values_title="AUC (95% CI)"
+    )

@@ -1,0 +1,56 @@
+"""The nomogram: a ruler of points, one for each predictor, and two that turn the total into a risk."""
+
+import numpy as np
+
+from .. import text
+from ..analysis.analysis import Analysis
+from ..results.nomogram import MOST_POINTS, Nomogram, Ruler, round_values
+from .effects import effects_of
+from .look import Look, style_of
+from .palette import NEUTRAL, Style
+from .panel import Axis, Label, Line, Mark, Panel, segments
+
+_RISKS = np.array([0.5, 0.1, 0.9, 0.01, 0.99, 0.3, 0.7, 0.05, 0.95, 0.001, 0.999, 0.2, 0.8, 0.4, 0.6, 0.02, 0.005])
+# In rows.
+_TICK, _LABEL = 0.11, 0.3
+# In points: the width of a character, and the least gap between two numbers.
+_CHARACTER, _GAP = 1.35, 1.2
+
+
+def nomogram_panel(analysis: Analysis, look: Look) -> Panel:
+    scores = analysis.current.scores
+    nomogram = analysis.findings.get((scores, "nomogram"), lambda: Nomogram.of(effects_of(analysis.waiting())))
+    whole = np.array([0.0, MOST_POINTS])
+    points, totals = np.arange(0.0, MOST_POINTS + 1, 10), round_values(0, nomogram.highest_total, 12)
+    shrink = MOST_POINTS / totals[-1]
+    places = shrink * nomogram.total_for(_RISKS)
+    reached = (places >= 0) & (places <= MOST_POINTS)
+    risks = [f"{100 * risk:g}%" for risk in _RISKS[reached]]
+    rulers = [
+        Ruler("Points", points.tolist(), points, whole),
+        *nomogram.rulers,
+        Ruler("Total points", totals.tolist(), shrink * totals, whole),
+        Ruler(f"Risk of {scores.sample.event}", risks, places[reached], whole),
+    ]
+    marks: list[Mark] = []
+    for row, ruler in enumerate(rulers):
+        color = style_of(analysis.current).color if ruler in nomogram.rulers else NEUTRAL.color
+        marks += _ruler_marks(ruler, -row, Style(color))
+    y = Axis("", (0.45 - len(rulers), 0.6), {-float(row): ruler.label for row, ruler in enumerate(rulers)})
+    return Panel("Nomogram", Axis("", (-5, MOST_POINTS + 5), hidden=True), y, marks, rows=len(rulers), wide=True)
+
+
+def _ruler_marks(ruler: Ruler, y: float, style: Style) -> list[Mark]:
+    """Numbers stand above the line, as many as fit. Levels all have to be named, and take turns above and below."""
+    labels: list[Label] = []
+    if ruler.has_levels:
+        for turn, place in enumerate(ruler.points.argsort()):
+            labels.append(Label(ruler.points[place], y + (-_LABEL if turn % 2 else _LABEL), str(ruler.values[place])))
+    else:
+        for value, at in zip(ruler.values, ruler.points.tolist(), strict=True):
+            name = value if isinstance(value, str) else f"{value:z.12g}".replace("-", text.MINUS)
+            if all(abs(at - other.x) > _CHARACTER * (len(name) + len(other.text)) / 2 + _GAP for other in labels):
+                labels.append(Label(at, y + _LABEL, name))
+    x, base = np.array([label.x for label in labels]), np.full(len(labels), float(y))
+    ticks = segments(x, base, x, base + _TICK * np.sign([label.y - y for label in labels]))
+    return [Line(ruler.ends, np.full(2, float(y)), style, width=1.4), Line(*ticks, style, width=1.2), *labels]
