@@ -9,7 +9,8 @@ const PREFIX = "rocwidget:";
 const MOST_KEPT = 60;
 
 /** @param {Work} work A widget that still runs on this page needs no restoring. */
-const isRunning = (work) => document.querySelector(`.rw-of-${CSS.escape(work.widget)}:not(.jupyter-widgets-disconnected)`);
+const isRunning = (work) =>
+  document.querySelector(`.rw-of-${CSS.escape(work.widget)}:not(.jupyter-widgets-disconnected)`);
 
 /** Voilà serves many notebooks from one folder, and only the address tells them apart. */
 const page = () => (document.body.dataset.voila === undefined ? "" : location.pathname);
@@ -57,11 +58,14 @@ function choices({ table: _table, tried: _tried, ran_selection: _ran, view: _vie
  */
 export function earlierWork(place, settings) {
   const earlier = stored().filter(
-    (work) => work.table === place.table && work.page === page() && work.widget !== place.widget && !isRunning(work),
+    (work) =>
+      work.table === place.table && work.page === page() && work.widget !== place.widget && !isRunning(work),
   );
   const inNotebook = earlier.filter((work) => work.notebook === place.notebook);
   // A cell's id is unique, and so also finds the work of a notebook that has been renamed.
-  const inCell = (place.cell.startsWith("run ") ? inNotebook : earlier).filter(({ cell }) => cell === place.cell);
+  const inCell = (place.cell.startsWith("run ") ? inNotebook : earlier).filter(
+    ({ cell }) => cell === place.cell,
+  );
   const [newest] = inCell.length ? inCell : inNotebook;
   return newest && !newest.isDismissed && choices(newest.settings) !== choices(settings) ? newest : null;
 }

@@ -42,7 +42,8 @@ function render({ model, el }) {
   const unguard = guardKeys(el, kernel);
 
   // The kernel does slow work only while somebody is looking.
-  const watch = (/** @type {boolean} */ is_watching) => kernel.ask({ type: "Watch", viewer: kernel.viewer, is_watching });
+  const watch = (/** @type {boolean} */ is_watching) =>
+    kernel.ask({ type: "Watch", viewer: kernel.viewer, is_watching });
   const leave = () => watch(false);
   watch(true);
   window.addEventListener("pagehide", leave);

@@ -36,7 +36,7 @@ def assemble(
     require_choice("varoc_scale", varoc_scale, SCALE_NAMES)
     require_choice("auc_interval", auc_interval, AUC_INTERVALS)
     point, shared = points_of(decision)[0], CutoffChoice.like(decision)
-    focus, layers = point.scores, []
+    focus, layers = point.scores, list[Layer]()
     if varoc_scale == "predictor" and focus.is_model:
         VAROC(focus, varoc_scale)
     for pin in pins:

@@ -31,7 +31,12 @@ def show(settings: Settings, choice: Choice) -> Settings:
 def ticked_terms(settings: Settings, analysis: Analysis | None) -> tuple[Term, ...]:
     """A selection shows the terms that it kept. Any other model shows those that it was given."""
     choice = settings.model.choice
-    if analysis and choice.method.selects and analysis.current.scores.is_model and analysis.current.scores.regression.method == choice.method:
+    if (
+        analysis
+        and choice.method.selects
+        and analysis.current.scores.is_model
+        and analysis.current.scores.regression.method == choice.method
+    ):
         return analysis.current.scores.model.terms
     return tuple(term for term in choice.terms if settings.outcome_columns.isdisjoint(term.columns))
 
@@ -165,7 +170,9 @@ def with_event(settings: Settings, event: Event) -> Settings:
     return replace(settings, event=event, cutoff=cutoff, earlier_events=tuple(kept.values()))
 
 
-def with_typed_term(settings: Settings, ticked: Sequence[Term], term: Term, replacing: Hashable | None = None) -> Settings:
+def with_typed_term(
+    settings: Settings, ticked: Sequence[Term], term: Term, replacing: Hashable | None = None
+) -> Settings:
     """Gives the term a checkbox, and ticks it, in place of the plain column that it is `replacing`."""
     settings = replace(settings, typed_terms=tuple(dict.fromkeys([*settings.typed_terms, term])))
     return with_ticks(settings, [each for each in ticked if each.name != replacing], [term], True)

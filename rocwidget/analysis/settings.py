@@ -43,7 +43,12 @@ class Choice:
     @property
     def categorical(self) -> tuple[Hashable, ...]:
         """The columns that are read as categories, though no term says `C()` of them."""
-        wanted = (name for term in self.terms for name in term.columns if name in term.categorical and f"C({alias(name)}" not in "".join(term.factors))
+        wanted = (
+            name
+            for term in self.terms
+            for name in term.columns
+            if name in term.categorical and f"C({alias(name)}" not in "".join(term.factors)
+        )
         return tuple(dict.fromkeys(wanted))
 
     def learner(self, impute: bool, n_imputations: int | None) -> Learner:

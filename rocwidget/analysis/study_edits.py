@@ -25,7 +25,11 @@ def with_preparation(settings: Settings, option: str, column: Hashable, value: A
 def cleaned(settings: Settings, table: Table, column: Hashable) -> Table:
     """The table as it is prepared, but with the column not yet cut in two, and with every row."""
     options = settings.preparation.options()
-    kept = {option: {str(column): options[option][str(column)]} for option in ("missing", "numbers", "blanks") if str(column) in options.get(option, {})}
+    kept = {
+        option: {str(column): options[option][str(column)]}
+        for option in ("missing", "numbers", "blanks")
+        if str(column) in options.get(option, {})
+    }
     return table.prepared(type(settings.preparation).from_options(**kept))
 
 
@@ -66,17 +70,28 @@ def with_time(settings: Settings, table: Table, time: Hashable | None, horizon: 
     """Without a horizon, the median follow-up is taken. An outcome's further values become competing events."""
     event = settings.event
     if time is None:
-        ended = replace(settings, study=replace(settings.study, time=None, horizon=None), event=replace(event, censored=None))
-        is_cut = event.censored is None or two_values(cleaned(settings, table, event.column).column(event.column, as_outcome=True))
+        ended = replace(
+            settings, study=replace(settings.study, time=None, horizon=None), event=replace(event, censored=None)
+        )
+        is_cut = event.censored is None or two_values(
+            cleaned(settings, table, event.column).column(event.column, as_outcome=True)
+        )
         return ended if is_cut else with_cases(ended, event.column, "cases", [event.positive], event.is_confirmed)
     time = table.resolve(time)
     if horizon is None:
         times = read_amounts(cleaned(settings, table, time), time, "times")
         horizon = settings.study.horizon if time == settings.study.time else _rounded_down(float(np.nanmedian(times)))
     settings = replace(settings, study=replace(settings.study, time=time, horizon=horizon))
-    values = cleaned(settings, table, event.column).column(event.column, as_outcome=True).few_values(MOST_OUTCOME_LEVELS)
+    values = (
+        cleaned(settings, table, event.column).column(event.column, as_outcome=True).few_values(MOST_OUTCOME_LEVELS)
+    )
     cases = settings.preparation.get("cases", event.column)
-    if event.censored is not None or not values or len(values) == 2 or (cases and event.is_confirmed and len(cases) > 1):
+    if (
+        event.censored is not None
+        or not values
+        or len(values) == 2
+        or (cases and event.is_confirmed and len(cases) > 1)
+    ):
         return settings
     positive = (cases[0] if len(cases) == 1 else None) if cases else event.positive
     settings = with_preparation(settings, "cases", event.column, None)

@@ -44,7 +44,11 @@ def _lines(before: str, value: Any, after: str, depth: int) -> list[str]:
     line = f"{indent}{before}{_flat(value)}{after}"
     if len(line) <= _LINE or not isinstance(value, Mapping | list):
         return [line]
-    items = [(f"{_flat(key)}: ", item) for key, item in value.items()] if isinstance(value, Mapping) else [("", item) for item in value]
+    items = (
+        [(f"{_flat(key)}: ", item) for key, item in value.items()]
+        if isinstance(value, Mapping)
+        else [("", item) for item in value]
+    )
     opening, closing = "{}" if isinstance(value, Mapping) else "[]"
     inside = [line for key, item in items for line in _lines(key, item, ",", depth + 1)]
     return [f"{indent}{before}{opening}", *inside, f"{indent}{closing}{after}"]
@@ -57,7 +61,9 @@ def _call(target: str, function: str, /, *positional: Any, **named: Any) -> str:
     line = f"{target} = {function}({', '.join(key + _flat(value) for key, value in arguments)})"
     if len(line) <= _LINE:
         return line
-    return "\n".join([f"{target} = {function}(", *(line for key, value in arguments for line in _lines(key, value, ",", 1)), ")"])
+    return "\n".join(
+        [f"{target} = {function}(", *(line for key, value in arguments for line in _lines(key, value, ",", 1)), ")"]
+    )
 
 
 def _unless(value: Any, usual: Any) -> Any:
@@ -103,7 +109,18 @@ def _curve(target: str, state: State, entry: Entry, curve: Curve, data: Name) ->
     outcome, positive = sample.classes.outcome, sample.classes.positive
     if choice.role != "model":
         function, direction = "rw.roc" if choice.role == "marker" else "rw.risk", _unless(choice.direction, "higher")
-        return [_call(target, function, outcome, choice.columns[0], data=data, positive=positive, direction=direction, **shared)]
+        return [
+            _call(
+                target,
+                function,
+                outcome,
+                choice.columns[0],
+                data=data,
+                positive=positive,
+                direction=direction,
+                **shared,
+            )
+        ]
 
     terms, formula, named = choice.terms, [], {}
     if all(term.is_column for term in terms):
@@ -120,7 +137,11 @@ def _curve(target: str, state: State, entry: Entry, curve: Curve, data: Name) ->
     }
     lines = [_call(target, "rw.fit", data, *formula, **named, positive=positive, **estimation, **shared)]
     if isinstance(method, Stepwise):
-        options = {"direction": _unless(method.direction, "backward"), "criterion": _unless(method.criterion, "aic"), "name": entry.name}
+        options = {
+            "direction": _unless(method.direction, "backward"),
+            "criterion": _unless(method.criterion, "aic"),
+            "name": entry.name,
+        }
         lines.append(_call(target, "rw.step", Name(target), **options) + ".final")
     if method.selects and set(costly) - set(complete):
         lines.append(_call(target, f"{target}.refit", complete=costly))
@@ -136,12 +157,16 @@ def _decision(target: str, source: str, curve: Curve) -> str:
             given.sort(key=lambda cutoff: cutoff.value)
         scale = _unless(given[0].scale, curve.scores.scale.usual)
         function = "zones" if isinstance(curve.decision, Zones) else "at"
-        return _call(target, f"{roc}.{function}", *(cutoff.value for cutoff in given), scale=scale, prevalence=prevalence)
+        return _call(
+            target, f"{roc}.{function}", *(cutoff.value for cutoff in given), scale=scale, prevalence=prevalence
+        )
     if isinstance(curve.decision, Zones):
         targets = {point.rule.name: point.rule.target for point in points if point.rule}
         return _call(target, f"{roc}.zones", **targets, prevalence=prevalence)
     rule = [] if first.rule.name == "youden" else [first.rule.name]
-    return _call(target, f"{roc}.best", *rule, *([] if first.rule.target is None else [first.rule.target]), prevalence=prevalence)
+    return _call(
+        target, f"{roc}.best", *rule, *([] if first.rule.target is None else [first.rule.target]), prevalence=prevalence
+    )
 
 
 def _check(name: str, curve: Curve, table: str) -> str:
@@ -156,7 +181,11 @@ def analysis_code(state: State) -> str:
     current, entries = analysis.current, {entry.color: entry for entry in settings.entries}
     name = "model" if current.scores.is_model else entries[current.color].choice.role
     preparing, data, new = _preparing(state, [each.name for each in analysis.new_data])
-    fitting = [*_curve(name, state, entries[current.color], current, data), _check(name, current, "data"), _decision("point", name, current)]
+    fitting = [
+        *_curve(name, state, entries[current.color], current, data),
+        _check(name, current, "data"),
+        _decision("point", name, current),
+    ]
 
     pinning, pins = [], []
     shown = [curve for curve in analysis.curves if not curve.is_hidden]
@@ -185,7 +214,15 @@ def analysis_code(state: State) -> str:
         varoc_scale=_unless(analysis.varoc_scale, "probability"),
         auc_interval=_unless(settings.auc_interval, "logit"),
     )
-    blocks = [["import rocwidget as rw"], preparing, fitting, pinning, evaluating, _subgroups(state, name), [drawing, "figure"]]
+    blocks = [
+        ["import rocwidget as rw"],
+        preparing,
+        fitting,
+        pinning,
+        evaluating,
+        _subgroups(state, name),
+        [drawing, "figure"],
+    ]
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 

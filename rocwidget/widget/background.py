@@ -15,7 +15,13 @@ Wanted = Mapping[Key, Callable[[], object]]
 class Background:
     """Works through what the screen wants, one thing at a time. `on_result` runs under the lock after each."""
 
-    def __init__(self, lock: RLock, findings: Findings, on_result: Callable[[Exception | None], None], on_progress: Callable[[float], None]) -> None:
+    def __init__(
+        self,
+        lock: RLock,
+        findings: Findings,
+        on_result: Callable[[Exception | None], None],
+        on_progress: Callable[[float], None],
+    ) -> None:
         self._lock, self._findings, self._on_result, self._on_progress = lock, findings, on_result, on_progress
         self._wanted: Wanted = {}
         self._key: Key | None = None

@@ -27,10 +27,15 @@ class Plane:
             if self._shown.get(drawn) == axis:
                 continue
             is_numeric = axis.named_ticks is None
-            names = {round(axis.fraction(at), 6): name.replace("-", MINUS) if is_numeric else short(name) for at, name in axis.ticks.items()}
+            names = {
+                round(axis.fraction(at), 6): name.replace("-", MINUS) if is_numeric else short(name)
+                for at, name in axis.ticks.items()
+            }
             with drawn.hold_sync():
                 drawn.tick_values = np.array(list(names) or [0.5])
-                drawn.tick_labels = {f"{at:.6f}".rstrip("0").rstrip("."): name for at, name in (names or {0.5: ""}).items()}
+                drawn.tick_labels = {
+                    f"{at:.6f}".rstrip("0").rstrip("."): name for at, name in (names or {0.5: ""}).items()
+                }
                 drawn.label, drawn.grid_lines = axis.label, "none" if axis.hidden else "solid"
             self._shown[drawn] = axis
         self.y.label_offset = f"{margin['left'] - 12}px"

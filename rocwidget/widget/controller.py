@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -27,14 +27,22 @@ _PROGRESS_INTERVAL = 0.25
 class Controller:
     """`on_change` runs after each change, and `on_screen` after each redraw, both under the lock."""
 
-    def __init__(self, session: Session, names: Callable[[], tuple[str, str | None]], on_change: Callable[[], None], on_screen: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        names: Callable[[], tuple[str, str | None]],
+        on_change: Callable[[], None],
+        on_screen: Callable[[], None],
+    ) -> None:
         self.session, self._names, self._on_change, self._on_screen = session, names, on_change, on_screen
         self.turns = Turns(self._show_progress)
         self.screen: Screen = present(session.state, None)
         self.view: View | None = None
         self.error = self.notice = ""
         self._viewers: set[str] = set()
-        self._background = Background(self.turns.lock, session.state.analysis.findings, self._show_finding, self._show_progress)
+        self._background = Background(
+            self.turns.lock, session.state.analysis.findings, self._show_finding, self._show_progress
+        )
         self._pacer = Pacer(self.turns.lock, lambda: self.view.widgets if self.view else [])
         self._progress_shown_at = 0.0
 
@@ -179,7 +187,9 @@ class Controller:
             record = json.loads(text)
         except ValueError as error:
             raise ValueError(f"That is not a settings file, or it is damaged: {error}.") from None
-        stored = read_settings(record if isinstance(record, dict) else {}, self.session.tables.data, self.state.settings.typed_terms)
+        stored = read_settings(
+            record if isinstance(record, dict) else {}, self.session.tables.data, self.state.settings.typed_terms
+        )
         self._move(lambda inspect: self.session.change(lambda _: stored.settings, inspect, trials=stored.trials))
         self.notice = stored.difference(self.state.analysis)
 

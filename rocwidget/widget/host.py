@@ -45,7 +45,9 @@ class HostedBox(ipywidgets.Box):
 
     def _table_names(self) -> tuple[str, str | None]:
         data, validation = self._sources
-        return notebook().name_of(data, "data"), None if validation is None else notebook().name_of(validation, "validation")
+        return notebook().name_of(data, "data"), None if validation is None else notebook().name_of(
+            validation, "validation"
+        )
 
     def _snapshot(self) -> tuple[State, str]:
         state = self._running.state
@@ -73,7 +75,7 @@ class HostedBox(ipywidgets.Box):
             controller.drop_view()
             super().close()
             # ipywidgets takes a closed widget for one that can never be shown again.
-            vars(self).pop("_repr_mimebundle_", None)
+            self.__dict__.pop("_repr_mimebundle_", None)
             self.children = ()
             self.layout.close()
             self._is_changing = False

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..plot.palette import gradient_colors, gradient_steps
-from ..plot.panel import Area, Dots, Line, Mark, Panel
+from ..plot.panel import Area, Dots, Line, Panel
 from ..stats.arrays import Floats, Ints
 
 _SHADES = gradient_colors(32)
@@ -13,7 +13,7 @@ _SHADES = gradient_colors(32)
 _TOLERANCE = 0.00075
 
 
-def line_traits(mark: Mark, panel: Panel) -> dict[str, Any]:
+def line_traits(mark: Line | Dots | Area, panel: Panel) -> dict[str, Any]:
     """Every kind of mark is a `Lines`, so that any can be reused for any other."""
     x, y, colors = panel.x.fraction(mark.x), panel.y.fraction(mark.y), [mark.style.color]
     if isinstance(mark, Line) and mark.values is not None and panel.color:

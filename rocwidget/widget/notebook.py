@@ -3,7 +3,6 @@
 import os
 import secrets
 import zlib
-from collections.abc import Callable
 from functools import cache
 from typing import Any, Protocol
 from weakref import WeakSet
@@ -61,7 +60,11 @@ class Notebook:
     def name_of(self, value: object, otherwise: str) -> str:
         """The user's variable that holds `value`."""
         variables = dict(self._shell.user_ns) if self._shell else {}
-        names = [name for name, each in variables.items() if each is value and name.isidentifier() and not name.startswith("_")]
+        names = [
+            name
+            for name, each in variables.items()
+            if each is value and name.isidentifier() and not name.startswith("_")
+        ]
         return otherwise if otherwise in names or not names else names[0]
 
 

@@ -80,10 +80,17 @@ class Header(TypedDict):
     sections: list[Option]
 
 
+class NamePiece(TypedDict):
+    """A piece that another curve's name has too gives way first, when there is no room."""
+
+    text: str
+    is_shared: bool
+
+
 class LegendRow(TypedDict):
     id: int
     name: str
-    short_name: str
+    pieces: list[NamePiece]
     own_name: str
     tags: list[str]
     look: Look

@@ -17,9 +17,8 @@ from ..data.table import Table
 from ..data.terms import as_list, column_names, columns_of
 from ..data.words import Words
 from ..learn.cutoff import Cutoff
-from ..learn.methods import Best, Firth, MaximumLikelihood, Penalised, read_method
+from ..learn.methods import Best, Firth, Penalised, read_method
 from ..learn.regression import read_missing
-from ..results.point import Point
 from ..results.rules import RULES
 from .messages.cutoff import MANUAL, with_rule
 from .offers import Offers
@@ -61,7 +60,11 @@ def _positive(new: Assignment) -> Settings:
 
 
 def _censored(new: Assignment) -> Settings:
-    settings = study_edits.with_preparation(new.settings, "cases", new.settings.event.column, None) if new.value is not None else new.settings
+    settings = (
+        study_edits.with_preparation(new.settings, "cases", new.settings.event.column, None)
+        if new.value is not None
+        else new.settings
+    )
     positive = settings.event.positive if settings.preparation == new.settings.preparation else None
     return replace(settings, event=replace(settings.event, censored=new.value, positive=positive))
 
@@ -124,7 +127,9 @@ def _strength(new: Assignment) -> Settings:
     method = new.settings.model.choice.method
     if new.value is None and not isinstance(method, Penalised):
         return new.settings
-    return edits.with_method(new.settings, read_method(method.penalty if isinstance(method, Penalised) else None, new.value, None))
+    return edits.with_method(
+        new.settings, read_method(method.penalty if isinstance(method, Penalised) else None, new.value, None)
+    )
 
 
 def _top(new: Assignment) -> Settings:
@@ -132,7 +137,9 @@ def _top(new: Assignment) -> Settings:
     if new.value is None and not isinstance(method, Best):
         return new.settings
     penalty = method.tag.lower() if isinstance(method, Penalised | Firth) else None
-    return edits.with_method(new.settings, read_method(penalty, None, new.value), edits.incomplete_columns(new.analysis))
+    return edits.with_method(
+        new.settings, read_method(penalty, None, new.value), edits.incomplete_columns(new.analysis)
+    )
 
 
 def _rule(new: Assignment) -> Settings:
@@ -147,7 +154,10 @@ def _target(new: Assignment) -> Settings:
             return new.settings
         raise ValueError("Set cutoff_rule to 'sensitivity', 'specificity', 'cost' or 'zones' before its target.")
     targets = [require_number("cutoff_target", each) for each in as_list(new.value)]
-    return edits.with_cutoff(new.settings, CutoffChoice(choice.rule, tuple(targets * 2 if choice.rule == ZONES and len(targets) == 1 else targets)))
+    return edits.with_cutoff(
+        new.settings,
+        CutoffChoice(choice.rule, tuple(targets * 2 if choice.rule == ZONES and len(targets) == 1 else targets)),
+    )
 
 
 def _cutoff(new: Assignment) -> Settings:
@@ -155,7 +165,12 @@ def _cutoff(new: Assignment) -> Settings:
     if len(values) not in (1, 2):
         raise ValueError(f"The cutoff must be a number, or two for zones, not {new.value!r}.")
     if choice.role == "marker":
-        cutoffs = [Cutoff(value if isinstance(value, str) else require_number("The cutoff", value), "predictor", choice.columns[0]) for value in values]
+        cutoffs = [
+            Cutoff(
+                value if isinstance(value, str) else require_number("The cutoff", value), "predictor", choice.columns[0]
+            )
+            for value in values
+        ]
     else:
         numbers = [require_share("A model's cutoff", value, "it is a probability") for value in values]
         cutoffs = [Cutoff(number, "probability", None, number) for number in numbers]
@@ -181,7 +196,10 @@ def _imputations(new: Assignment) -> Settings:
 
 def _bands(new: Assignment) -> Settings:
     is_count = new.value is None or np.ndim(new.value) == 0
-    return replace(new.settings, bands=new.value if is_count else tuple(require_number("A band's limit", each) for each in new.value))
+    return replace(
+        new.settings,
+        bands=new.value if is_count else tuple(require_number("A band's limit", each) for each in new.value),
+    )
 
 
 def _in_study(new: Assignment, **changes: Any) -> Settings:
@@ -197,33 +215,90 @@ TRAITS = {
     "outcome": Accessor(lambda state: state.settings.event.column, _outcome),
     "censored": Accessor(lambda state: state.settings.event.censored, _censored),
     "positive": Accessor(lambda state: state.analysis.sample.classes.positive, _positive),
-    "time": Accessor(lambda state: state.settings.study.time, lambda new: study_edits.with_time(new.settings, new.table, new.value)),
+    "time": Accessor(
+        lambda state: state.settings.study.time, lambda new: study_edits.with_time(new.settings, new.table, new.value)
+    ),
     "horizon": Accessor(lambda state: state.settings.study.horizon, _horizon),
     "weights": Accessor(lambda state: state.settings.study.weights, lambda new: _in_study(new, weights=new.column)),
-    "groups": Accessor(lambda state: list(state.settings.study.groups), lambda new: _in_study(new, groups=tuple(column_names(new.table, new.value)))),
+    "groups": Accessor(
+        lambda state: list(state.settings.study.groups),
+        lambda new: _in_study(new, groups=tuple(column_names(new.table, new.value))),
+    ),
     "missing": Accessor(lambda state: "impute" if state.settings.impute else "drop", _missing),
     "imputations": Accessor(lambda state: state.settings.n_imputations, _imputations),
-    "labels": Accessor(lambda state: dict(state.settings.words.labels), lambda new: _in_words(new, new.value, new.settings.words.subjects)),
-    "subjects": Accessor(lambda state: state.settings.words.subjects, lambda new: _in_words(new, dict(new.settings.words.labels), new.value)),
-    "predictors": Accessor(lambda state: [term.name for term in edits.ticked_terms(state.settings, state.analysis)], _predictors),
+    "labels": Accessor(
+        lambda state: dict(state.settings.words.labels),
+        lambda new: _in_words(new, new.value, new.settings.words.subjects),
+    ),
+    "subjects": Accessor(
+        lambda state: state.settings.words.subjects,
+        lambda new: _in_words(new, dict(new.settings.words.labels), new.value),
+    ),
+    "predictors": Accessor(
+        lambda state: [term.name for term in edits.ticked_terms(state.settings, state.analysis)], _predictors
+    ),
     "categorical": Accessor(lambda state: list(state.settings.categorical), _categorical),
-    "penalty": Accessor(lambda state: _method(state).tag.lower() if isinstance(_method(state), Penalised | Firth) else None, _penalty),
-    "strength": Accessor(lambda state: _method(state).strength if isinstance(_method(state), Penalised) else None, _strength),
+    "penalty": Accessor(
+        lambda state: _method(state).tag.lower() if isinstance(_method(state), Penalised | Firth) else None, _penalty
+    ),
+    "strength": Accessor(
+        lambda state: _method(state).strength if isinstance(_method(state), Penalised) else None, _strength
+    ),
     "top": Accessor(lambda state: _method(state).count if isinstance(_method(state), Best) else None, _top),
     "marker": _as_it_is("marker"),
     "risk": _as_it_is("risk"),
     "direction": Accessor(lambda state: state.settings.shown.choice.direction, _direction),
-    "name": Accessor(lambda state: state.settings.shown.name, lambda new: edits.rename(new.settings, new.settings.shown.color, new.value)),
+    "name": Accessor(
+        lambda state: state.settings.shown.name,
+        lambda new: edits.rename(new.settings, new.settings.shown.color, new.value),
+    ),
     "cutoff_rule": Accessor(lambda state: rule_name(state.analysis.current), _rule),
-    "cutoff_target": Accessor(lambda state: _one_or_both([point.rule.target for point in state.analysis.current.points if point.rule]), _target),
-    "cutoff": Accessor(lambda state: _one_or_both(sorted((point.cutoff for point in state.analysis.current.points), key=lambda cutoff: 0 if isinstance(cutoff, str) else cutoff)), _cutoff),
-    "prevalence": Accessor(lambda state: state.settings.prevalence, lambda new: replace(new.settings, prevalence=require_prevalence(new.value))),
-    "varoc_scale": Accessor(lambda state: state.analysis.varoc_scale if state.analysis.current.scores.scale.has_risks else state.settings.varoc_scale, lambda new: replace(new.settings, varoc_scale=new.value)),
-    "auc_interval": Accessor(lambda state: state.settings.auc_interval, lambda new: replace(new.settings, auc_interval=new.value)),
-    "by": Accessor(lambda state: state.settings.by, lambda new: replace(new.settings, by=new.column, bands=None, leave_out=new.settings.leave_out and new.value is not None)),
+    "cutoff_target": Accessor(
+        lambda state: _one_or_both([point.rule.target for point in state.analysis.current.points if point.rule]),
+        _target,
+    ),
+    "cutoff": Accessor(
+        lambda state: _one_or_both(
+            sorted(
+                (point.cutoff for point in state.analysis.current.points),
+                key=lambda cutoff: 0 if isinstance(cutoff, str) else cutoff,
+            )
+        ),
+        _cutoff,
+    ),
+    "prevalence": Accessor(
+        lambda state: state.settings.prevalence,
+        lambda new: replace(new.settings, prevalence=require_prevalence(new.value)),
+    ),
+    "varoc_scale": Accessor(
+        lambda state: (
+            state.analysis.varoc_scale if state.analysis.current.scores.scale.has_risks else state.settings.varoc_scale
+        ),
+        lambda new: replace(new.settings, varoc_scale=new.value),
+    ),
+    "auc_interval": Accessor(
+        lambda state: state.settings.auc_interval, lambda new: replace(new.settings, auc_interval=new.value)
+    ),
+    "by": Accessor(
+        lambda state: state.settings.by,
+        lambda new: replace(
+            new.settings, by=new.column, bands=None, leave_out=new.settings.leave_out and new.value is not None
+        ),
+    ),
     "bands": Accessor(lambda state: list(bands) if isinstance(bands := state.settings.bands, tuple) else bands, _bands),
-    "leave_out": Accessor(lambda state: state.settings.by if state.settings.leave_out else None, lambda new: replace(new.settings, leave_out=new.value is not None, by=new.settings.by if new.value is None else new.column, bands=None)),
-    "tab": Accessor(lambda state: state.settings.view.tab, lambda new: replace(new.settings, view=replace(new.settings.view, tab=new.value))),
+    "leave_out": Accessor(
+        lambda state: state.settings.by if state.settings.leave_out else None,
+        lambda new: replace(
+            new.settings,
+            leave_out=new.value is not None,
+            by=new.settings.by if new.value is None else new.column,
+            bands=None,
+        ),
+    ),
+    "tab": Accessor(
+        lambda state: state.settings.view.tab,
+        lambda new: replace(new.settings, view=replace(new.settings.view, tab=new.value)),
+    ),
 }
 
 

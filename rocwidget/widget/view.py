@@ -43,7 +43,13 @@ class Interface(anywidget.AnyWidget):
 class View:
     """`receive` gets each message from a browser. `arrange` gets the widgets to show, whenever those change."""
 
-    def __init__(self, screen: Screen, place: Place, receive: Callable[[dict[str, Any]], None], arrange: Callable[[Sequence[ipywidgets.Widget]], None]) -> None:
+    def __init__(
+        self,
+        screen: Screen,
+        place: Place,
+        receive: Callable[[dict[str, Any]], None],
+        arrange: Callable[[Sequence[ipywidgets.Widget]], None],
+    ) -> None:
         self._arrange, self._layout = arrange, ipywidgets.Layout()
         self.interface = Interface(layout=self._layout, place=place, **screen.sections)
         self.interface.add_class("rw-interface")

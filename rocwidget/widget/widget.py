@@ -1,6 +1,5 @@
 """The public widget: its traits, and its methods."""
 
-import json
 import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -33,8 +32,6 @@ from ..export.report import write_report
 from ..learn.stepwise import Stepwise
 from ..plot.figure import draw_analysis
 from ..plot.panel import PRINT
-from ..results.point import Point
-from ..results.zones import Zones
 from .host import HostedBox
 from .present.tab import look_of
 from .traits import TRAITS, assigned, check_assigned
@@ -170,7 +167,11 @@ class ROCWidget(HostedBox):
     ) -> None:
         refuse_unknown("ROCWidget", options, (*TRAITS, "validation", "settings", "layout"))
         layout = {"layout": options.pop("layout")} if "layout" in options else {}
-        given = {"outcome": outcome, "predictors": None if predictors is None else as_list(predictors), "positive": positive}
+        given = {
+            "outcome": outcome,
+            "predictors": None if predictors is None else as_list(predictors),
+            "positive": positive,
+        }
         values = {name: value for name, value in (given | options).items() if value is not None}
         read = Tables.read(data, validation)
         stored = _opening(read.data, formula, settings, values)
@@ -199,7 +200,9 @@ class ROCWidget(HostedBox):
             return
         controller = self._running
         table = controller.session.tables.data
-        controller.change(lambda now: assigned(now, values, table, controller.state.analysis), partial(check_assigned, values))
+        controller.change(
+            lambda now: assigned(now, values, table, controller.state.analysis), partial(check_assigned, values)
+        )
 
     @contextmanager
     def hold_trait_notifications(self) -> Iterator[None]:
@@ -208,7 +211,8 @@ class ROCWidget(HostedBox):
             yield
             return
         with self._running.turns.turn(), super().hold_trait_notifications():
-            self._held = held = {}
+            held: dict[str, Any] = {}
+            self._held = held
             try:
                 yield
             finally:
@@ -256,7 +260,9 @@ class ROCWidget(HostedBox):
     def pin_each(self) -> None:
         """Overlay a model for each ticked predictor on its own."""
         analysis = self._state.analysis
-        self._running.change(lambda now: edits.pin_all(now, [Choice((term,)) for term in edits.ticked_terms(now, analysis)]))
+        self._running.change(
+            lambda now: edits.pin_all(now, [Choice((term,)) for term in edits.ticked_terms(now, analysis)])
+        )
 
     def unpin(self, which: Any = None) -> None:
         """Remove an overlay, given as a model, by its name or by its place in `pinned`; by default all of them."""
@@ -275,7 +281,9 @@ class ROCWidget(HostedBox):
     def stepwise(self) -> None:
         """Pin the current model, and replace it with its backward selection until a tick changes."""
         controller = self._running
-        controller.change(lambda now: edits.with_method(now, Stepwise(), edits.incomplete_columns(controller.state.analysis)))
+        controller.change(
+            lambda now: edits.with_method(now, Stepwise(), edits.incomplete_columns(controller.state.analysis))
+        )
 
     def undo(self) -> None:
         """Take back the last change. A whole drag is one."""
@@ -286,7 +294,9 @@ class ROCWidget(HostedBox):
         self._running.perform(self._running.session.redo)
 
     @checks_keywords
-    def figure(self, panels: str | Sequence[str] = ("roc", "varoc"), *, width: float | None = None, greyscale: bool = False) -> "Figure":
+    def figure(
+        self, panels: str | Sequence[str] = ("roc", "varoc"), *, width: float | None = None, greyscale: bool = False
+    ) -> "Figure":
         """A matplotlib figure of the current state, with the pins, the cutoff and cross-validated AUCs.
 
         Args:
@@ -327,7 +337,14 @@ class ROCWidget(HostedBox):
         files.write(path, (*FIGURE_FORMATS, *tables.TABLE_FORMATS, "json"), render)
 
     @checks_keywords
-    def report(self, path: str | PathLike[str], *, title: str | None = None, sections: Sequence[str] | None = None, internal: str = "cv") -> None:
+    def report(
+        self,
+        path: str | PathLike[str],
+        *,
+        title: str | None = None,
+        sections: Sequence[str] | None = None,
+        internal: str = "cv",
+    ) -> None:
         """Write a report of the current state as .html, .docx or .pptx. The options are those of `Model.report`."""
         write_report(self._state.analysis, path, title=title, sections=sections, internal=internal)
 

@@ -98,8 +98,8 @@ class Notebook:
         self.page.evaluate(script, source)
         self.command("notebook:run-all-cells")
         widget = self.page.locator(".rw").first
-        expect(widget.locator(".rw-varoc path.line").last).to_be_attached()
-        expect(widget.locator(".rw-legend tbody tr").first).to_be_visible()
+        expect(widget.locator(".rw-figure.rw-varoc .tick").last).to_be_attached()
+        expect(widget.locator(".rw-toolbar")).to_be_visible()
         return widget
 
     def run(self, code, expression="None"):

@@ -4,9 +4,8 @@ from axe_playwright_python.sync_playwright import Axe
 from lab import KERNEL
 from playwright.sync_api import expect
 from pytest import approx
-from samples import HOSTILE, males
-
 from rocwidget.widget.tabs import TABS
+from samples import HOSTILE, males
 
 
 def control(widget, role, name):

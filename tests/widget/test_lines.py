@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from rocwidget.plot.analysis import Analysis
 from samples import fit, simulated
 from scipy.spatial import KDTree
 
-from rocwidget.plot.analysis import Analysis
 from rocwidget.plot.palette import gradient_colors, gradient_steps
 from rocwidget.plot.panel import SCREEN
 from rocwidget.widget.lines import line_traits

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from front_end import act, bytes_sent, finish_background, part
-from samples import base, fit, simulated
-
 from rocwidget.model.model import Model
 from rocwidget.widget.tabs import TABS
+from samples import base, fit, simulated
 
 
 def cv_figures(widget):

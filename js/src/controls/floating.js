@@ -16,7 +16,8 @@ export function useFloating(popover, anchor, isOpen, edge) {
     const place = () => {
       const box = fixed.getBoundingClientRect();
       const { offsetWidth: width, offsetHeight: height } = floating;
-      const within = (/** @type {number} */ at, /** @type {number} */ room) => Math.max(GAP, Math.min(at, room - GAP));
+      const within = (/** @type {number} */ at, /** @type {number} */ room) =>
+        Math.max(GAP, Math.min(at, room - GAP));
       const fitsOnlyAbove = box.bottom + height + 2 * GAP > innerHeight && box.top > height + 2 * GAP;
       const top = fitsOnlyAbove ? box.top - GAP - height : box.bottom + GAP;
       floating.style.top = `${within(top, innerHeight - height)}px`;

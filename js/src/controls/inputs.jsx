@@ -38,7 +38,14 @@ export function Picker({ name, options, value, onChange }) {
  */
 export function Checkbox({ checked, onChange, ...rest }) {
   const [shown, choose] = useOptimistic(checked, onChange);
-  return <input type="checkbox" checked={shown} onChange={(event) => choose(event.currentTarget.checked)} {...rest} />;
+  return (
+    <input
+      type="checkbox"
+      checked={shown}
+      onChange={(event) => choose(event.currentTarget.checked)}
+      {...rest}
+    />
+  );
 }
 
 /**
@@ -65,7 +72,12 @@ export function Choices({ name, values, chosen, onChange }) {
   return (
     <fieldset class="rw-choices" aria-label={name}>
       {values.map((value) => (
-        <Toggle key={value} label={value} checked={shown.includes(value)} onChange={(isOn) => choose(toggled(value, isOn))} />
+        <Toggle
+          key={value}
+          label={value}
+          checked={shown.includes(value)}
+          onChange={(isOn) => choose(toggled(value, isOn))}
+        />
       ))}
     </fieldset>
   );

@@ -31,7 +31,14 @@ export function Menu({ label, name, edge = "right", class: kind = "rw-opener", t
   };
   return (
     <>
-      <button ref={opener} type="button" class={kind} popovertarget={id} aria-label={name} tabIndex={tabIndex}>
+      <button
+        ref={opener}
+        type="button"
+        class={kind}
+        popovertarget={id}
+        aria-label={name}
+        tabIndex={tabIndex}
+      >
         {label}
       </button>
       <fieldset

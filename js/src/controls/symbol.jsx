@@ -21,12 +21,27 @@ export function Sample({ look: { color, shape = "circle", hollow, dash = "solid"
   const width = WIDTHS[kind] ?? 14;
   const [fill, stroke] = hollow ? ["var(--rw-paper)", color] : [color, "var(--rw-paper)"];
   return (
-    <svg class="rw-symbol" width={width} height="14" viewBox={`${-width / 2} -7 ${width} 14`} aria-hidden="true">
-      {(kind === "area" || kind === "band") && <path d="M-6-5h12v10h-12z" fill={color} opacity={kind === "band" ? 0.2 : 0.7} />}
-      {(kind === "line" || kind === "both") && (
-        <path d={`M${-width / 2} 0h${width}`} stroke={color} stroke-width="2" stroke-dasharray={DASHES[dash]} />
+    <svg
+      class="rw-symbol"
+      width={width}
+      height="14"
+      viewBox={`${-width / 2} -7 ${width} 14`}
+      aria-hidden="true"
+    >
+      {(kind === "area" || kind === "band") && (
+        <path d="M-6-5h12v10h-12z" fill={color} opacity={kind === "band" ? 0.2 : 0.7} />
       )}
-      {(kind === "marker" || kind === "both") && <path d={SHAPES[shape]} fill={fill} stroke={stroke} stroke-width="1.5" />}
+      {(kind === "line" || kind === "both") && (
+        <path
+          d={`M${-width / 2} 0h${width}`}
+          stroke={color}
+          stroke-width="2"
+          stroke-dasharray={DASHES[dash]}
+        />
+      )}
+      {(kind === "marker" || kind === "both") && (
+        <path d={SHAPES[shape]} fill={fill} stroke={stroke} stroke-width="1.5" />
+      )}
     </svg>
   );
 }

@@ -5,17 +5,21 @@ import { useFloating } from "./floating.js";
 /** @type {Record<string, string>} */
 const MEANINGS = {
   roc: "The ROC curve shows, for every cutoff, the share of cases found against the share of controls wrongly called positive.",
-  varoc: "The value-added ROC curve is the same curve, coloured by how much higher the positive cases score than the positive controls.",
+  varoc:
+    "The value-added ROC curve is the same curve, coloured by how much higher the positive cases score than the positive controls.",
   auc: "The area under the curve is the chance that a case scores higher than a control.",
-  "apparent auc": "The apparent AUC is measured on the very rows that the model was fitted to, and so flatters it.",
-  "cross-validated": "A cross-validated figure is measured on rows that the fit did not see, and is the one to expect in new patients.",
+  "apparent auc":
+    "The apparent AUC is measured on the very rows that the model was fitted to, and so flatters it.",
+  "cross-validated":
+    "A cross-validated figure is measured on rows that the fit did not see, and is the one to expect in new patients.",
   tmd: "The tail mean difference is how much higher the cases score than the controls, among those called positive.",
   itmd: "The integrated tail mean difference is the TMD averaged along the whole curve.",
   sensitivity: "Sensitivity is the share of cases that are called positive.",
   specificity: "Specificity is the share of controls that are called negative.",
   ppv: "The positive predictive value is the share of positives that are cases, at the prevalence below.",
   npv: "The negative predictive value is the share of negatives that are controls, at the prevalence below.",
-  firth: "Firth's method gives finite odds ratios where a predictor separates cases from controls completely.",
+  firth:
+    "Firth's method gives finite odds ratios where a predictor separates cases from controls completely.",
   stepwise: "Stepwise selection drops, one at a time, the predictors that add too little.",
   lasso: "The lasso shrinks the coefficients, and sets the weakest to zero.",
   ridge: "Ridge shrinks all the coefficients, so that risks are less extreme.",

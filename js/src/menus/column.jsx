@@ -14,7 +14,14 @@ const READINGS = optionsOf({ "as is": "As it is", missing: "Missing", number: "A
 export function ColumnPicker({ name, value, onChange, none = NONE.label }) {
   const columns = useSection("columns").filter((column) => !column.is_typed);
   const options = [{ ...NONE, label: none }, ...columns.map(({ id, name }) => ({ value: id, label: name }))];
-  return <Picker name={name} options={options} value={value ?? ""} onChange={(id) => onChange(id === "" ? null : Number(id))} />;
+  return (
+    <Picker
+      name={name}
+      options={options}
+      value={value ?? ""}
+      onChange={(id) => onChange(id === "" ? null : Number(id))}
+    />
+  );
 }
 
 /** @param {{ id: number }} props */
@@ -26,7 +33,9 @@ export function ColumnMenu({ id }) {
     <>
       <strong>{column.name}</strong>
       {column.hint && <p class="rw-quiet">{column.hint}</p>}
-      {column.is_identifier && <Action onClick={() => kernel.send({ type: "AllowIdentifier", id })}>Use it anyway</Action>}
+      {column.is_identifier && (
+        <Action onClick={() => kernel.send({ type: "AllowIdentifier", id })}>Use it anyway</Action>
+      )}
       {column.is_outcome ? <Cases id={id} column={column} /> : <Uses id={id} column={column} />}
       {column.peculiar.map((value) => (
         <Reading key={value.cell} id={id} value={value} />
@@ -59,14 +68,23 @@ function Cases({ id, column }) {
   if (column.threshold || !column.levels.length) {
     return (
       <Field label="Cases from">
-        <TextBox name="Cases from" value={column.threshold} onCommit={(text) => kernel.send({ type: "SetThreshold", id, text })} />
+        <TextBox
+          name="Cases from"
+          value={column.threshold}
+          onCommit={(text) => kernel.send({ type: "SetThreshold", id, text })}
+        />
       </Field>
     );
   }
   if (column.levels.length <= 2) return null;
   return (
     <Field label="Cases">
-      <Choices name="Cases" values={column.levels} chosen={column.cases} onChange={(levels) => kernel.send({ type: "SetCases", id, levels })} />
+      <Choices
+        name="Cases"
+        values={column.levels}
+        chosen={column.cases}
+        onChange={(levels) => kernel.send({ type: "SetCases", id, levels })}
+      />
     </Field>
   );
 }
@@ -76,16 +94,22 @@ function Uses({ id, column }) {
   const kernel = useKernel();
   const isInUse = ["marker", "risk"].includes(useSection("ticks").roles[id]);
   /** @type {(use: "marker" | "lower marker" | "risk" | "model", label: string) => preact.JSX.Element} */
-  const useAs = (use, label) => <Action onClick={() => kernel.send({ type: "UseColumn", id, use })}>{label}</Action>;
+  const useAs = (use, label) => (
+    <Action onClick={() => kernel.send({ type: "UseColumn", id, use })}>{label}</Action>
+  );
   /** @type {(transform: "log" | "spline", label: string) => preact.JSX.Element} */
-  const add = (transform, label) => <Action onClick={() => kernel.send({ type: "AddTerm", id, transform })}>{label}</Action>;
+  const add = (transform, label) => (
+    <Action onClick={() => kernel.send({ type: "AddTerm", id, transform })}>{label}</Action>
+  );
   return (
     <>
       {column.uses.includes("marker") && useAs("marker", "Use as a marker: higher is a case")}
       {column.uses.includes("marker") && useAs("lower marker", "Use as a marker: lower is a case")}
       {column.uses.includes("risk") && useAs("risk", "Use as a risk")}
       {isInUse && useAs("model", "Return to the model")}
-      {column.uses.includes("outcome") && <Action onClick={() => kernel.send({ type: "SetOutcome", id })}>Use as the outcome</Action>}
+      {column.uses.includes("outcome") && (
+        <Action onClick={() => kernel.send({ type: "SetOutcome", id })}>Use as the outcome</Action>
+      )}
       {column.is_numeric && add("log", "Fit its logarithm")}
       {column.is_numeric && add("spline", "Fit a spline")}
       <hr />
@@ -95,13 +119,19 @@ function Uses({ id, column }) {
             name="Interaction with"
             none="With…"
             value={null}
-            onChange={(other) => other !== null && kernel.send({ type: "AddTerm", id, transform: "interaction", other })}
+            onChange={(other) =>
+              other !== null && kernel.send({ type: "AddTerm", id, transform: "interaction", other })
+            }
           />
         </Field>
       )}
       {column.can_be_categorical && (
         <Field label="Values">
-          <Toggle label="Are categories" checked={column.is_categorical} onChange={(is_on) => kernel.send({ type: "SetCategorical", id, is_on })} />
+          <Toggle
+            label="Are categories"
+            checked={column.is_categorical}
+            onChange={(is_on) => kernel.send({ type: "SetCategorical", id, is_on })}
+          />
         </Field>
       )}
       {column.reference && (
@@ -125,13 +155,20 @@ function Reading({ id, value }) {
   const [isAsking, setAsking] = useState(false);
   const read = (/** @type {any} */ reading, number = value.number) => {
     setAsking(reading === "number" && !number);
-    if (reading !== "number" || number) return kernel.send({ type: "ReadCell", id, cell: value.cell, reading, number });
+    if (reading !== "number" || number)
+      return kernel.send({ type: "ReadCell", id, cell: value.cell, reading, number });
   };
   const reading = isAsking ? "number" : value.reading;
   return (
     <Field label={value.label}>
       <Picker name={`Read ${value.label} as`} options={READINGS} value={reading} onChange={read} />
-      {reading === "number" && <TextBox name={`Number for ${value.label}`} value={value.number} onCommit={(number) => read("number", number)} />}
+      {reading === "number" && (
+        <TextBox
+          name={`Number for ${value.label}`}
+          value={value.number}
+          onCommit={(number) => read("number", number)}
+        />
+      )}
     </Field>
   );
 }

@@ -12,14 +12,25 @@ const VALIDATIONS = optionsOf({ cv: "Cross-validation", bootstrap: "Bootstrap" }
 export function ExportMenu() {
   const kernel = useKernel();
   const { exports, sections } = useSection("header");
-  const [options, setOptions] = useState({ greyscale: false, title: "", internal: "cv", leftOut: /** @type {string[]} */ ([]) });
+  const [options, setOptions] = useState({
+    greyscale: false,
+    title: "",
+    internal: "cv",
+    leftOut: /** @type {string[]} */ ([]),
+  });
   const change = (/** @type {Partial<typeof options>} */ some) => setOptions((now) => ({ ...now, ...some }));
   const files = useRef(/** @type {HTMLInputElement | null} */ (null));
 
   const save = async (/** @type {string} */ what, /** @type {string} */ ending) => {
     const { leftOut, ...rest } = options;
     const kept = sections.map(({ value }) => String(value)).filter((name) => !leftOut.includes(name));
-    const { filename, file } = await kernel.send({ type: "Download", what, ending, sections: leftOut.length ? kept : null, ...rest });
+    const { filename, file } = await kernel.send({
+      type: "Download",
+      what,
+      ending,
+      sections: leftOut.length ? kept : null,
+      ...rest,
+    });
     if (filename && file) download(filename, file);
   };
   const open = async (/** @type {HTMLInputElement} */ input) => {
@@ -33,7 +44,12 @@ export function ExportMenu() {
       {formats.map((ending) => {
         const format = FORMATS[ending] ?? ending.toUpperCase();
         return (
-          <Action key={ending} class="" aria-label={`${label} as ${ending === "json" ? "JSON" : format}`} onClick={() => save(what, ending)}>
+          <Action
+            key={ending}
+            class=""
+            aria-label={`${label} as ${ending === "json" ? "JSON" : format}`}
+            onClick={() => save(what, ending)}
+          >
             {format}
           </Action>
         );
@@ -61,13 +77,27 @@ export function ExportMenu() {
         <details>
           <summary>Options</summary>
           <Field label="Figures">
-            <Toggle label="Greyscale" checked={options.greyscale} onChange={(greyscale) => change({ greyscale })} />
+            <Toggle
+              label="Greyscale"
+              checked={options.greyscale}
+              onChange={(greyscale) => change({ greyscale })}
+            />
           </Field>
           <Field label="Report's title">
-            <TextBox name="Report's title" value={options.title} isNumber={false} onCommit={(title) => change({ title })} />
+            <TextBox
+              name="Report's title"
+              value={options.title}
+              isNumber={false}
+              onCommit={(title) => change({ title })}
+            />
           </Field>
           <Field label="Validation">
-            <Picker name="Kind of validation" options={VALIDATIONS} value={options.internal} onChange={(internal) => change({ internal })} />
+            <Picker
+              name="Kind of validation"
+              options={VALIDATIONS}
+              value={options.internal}
+              onChange={(internal) => change({ internal })}
+            />
           </Field>
           <Field label="Sections">
             <div class="rw-choices">
@@ -76,14 +106,27 @@ export function ExportMenu() {
                   key={value}
                   label={label}
                   checked={!options.leftOut.includes(String(value))}
-                  onChange={(isOn) => change({ leftOut: [...options.leftOut.filter((name) => name !== value), ...(isOn ? [] : [String(value)])] })}
+                  onChange={(isOn) =>
+                    change({
+                      leftOut: [
+                        ...options.leftOut.filter((name) => name !== value),
+                        ...(isOn ? [] : [String(value)]),
+                      ],
+                    })
+                  }
                 />
               ))}
             </div>
           </Field>
         </details>
       </Menu>
-      <input ref={files} type="file" accept=".json,application/json" hidden onChange={(event) => open(event.currentTarget)} />
+      <input
+        ref={files}
+        type="file"
+        accept=".json,application/json"
+        hidden
+        onChange={(event) => open(event.currentTarget)}
+      />
     </>
   );
 }

@@ -17,18 +17,38 @@ export function SelectMenu() {
   return (
     <>
       {METHODS.map(([method, label, note]) => (
-        <Action key={method} aria-label={label} aria-pressed={header.method === method} onClick={() => kernel.send({ type: "Select", method })}>
+        <Action
+          key={method}
+          aria-label={label}
+          aria-pressed={header.method === method}
+          onClick={() => kernel.send({ type: "Select", method })}
+        >
           {label} <small>{note}</small>
         </Action>
       ))}
       <div class="rw-line">
-        <Action aria-label="Best few" aria-pressed={header.method === "best"} onClick={() => kernel.send({ type: "Select", method: "best", count })}>
+        <Action
+          aria-label="Best few"
+          aria-pressed={header.method === "best"}
+          onClick={() => kernel.send({ type: "Select", method: "best", count })}
+        >
           Best {count} <small>By their own AUCs</small>
         </Action>
-        <input type="text" class="rw-number" inputmode="numeric" aria-label="How many to keep" value={count} onInput={(event) => setCount(event.currentTarget.value)} />
+        <input
+          type="text"
+          class="rw-number"
+          inputmode="numeric"
+          aria-label="How many to keep"
+          value={count}
+          onInput={(event) => setCount(event.currentTarget.value)}
+        />
       </div>
       <hr />
-      <Action aria-label="Overlay each" inactive={header.n_ticked < 2} onClick={() => kernel.send({ type: "OverlayEach" })}>
+      <Action
+        aria-label="Overlay each"
+        inactive={header.n_ticked < 2}
+        onClick={() => kernel.send({ type: "OverlayEach" })}
+      >
         Overlay each <small>Pins a curve for each ticked predictor</small>
       </Action>
     </>

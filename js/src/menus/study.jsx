@@ -6,7 +6,11 @@ import { useAnswer, useKernel, useSection } from "../hooks.js";
 import { ColumnPicker } from "./column.jsx";
 
 const MISSING = optionsOf({ drop: "Leave those rows out", impute: "Impute the predictors" });
-const INTERVALS = optionsOf({ logit: "DeLong, logit scale", delong: "DeLong, as pROC", bootstrap: "Bootstrap" });
+const INTERVALS = optionsOf({
+  logit: "DeLong, logit scale",
+  delong: "DeLong, as pROC",
+  bootstrap: "Bootstrap",
+});
 
 export function StudyMenu() {
   const kernel = useKernel();
@@ -20,7 +24,11 @@ export function StudyMenu() {
       <Rows purpose="held_out" label="Hold out as new data" none="None" conditions={study.held_out} />
       <hr />
       <Field label="Follow-up time">
-        <ColumnPicker name="Follow-up time" value={study.time} onChange={(id) => kernel.send({ type: "SetTime", id })} />
+        <ColumnPicker
+          name="Follow-up time"
+          value={study.time}
+          onChange={(id) => kernel.send({ type: "SetTime", id })}
+        />
       </Field>
       {study.time !== null && (
         <Field label="Censored">
@@ -33,7 +41,11 @@ export function StudyMenu() {
         </Field>
       )}
       <Field label="Sampling weights">
-        <ColumnPicker name="Sampling weights" value={study.weights} onChange={(id) => kernel.send({ type: "SetWeights", id })} />
+        <ColumnPicker
+          name="Sampling weights"
+          value={study.weights}
+          onChange={(id) => kernel.send({ type: "SetWeights", id })}
+        />
       </Field>
       {[...study.groups, null].map((group, place) => (
         <Field key={place} label={place ? "and" : "Groups of rows"}>
@@ -54,10 +66,21 @@ export function StudyMenu() {
       </Field>
       <hr />
       <Field label="The AUC's interval">
-        <Picker name="The AUC's interval" options={INTERVALS} value={study.auc_interval} onChange={(method) => kernel.send({ type: "SetAucInterval", method })} />
+        <Picker
+          name="The AUC's interval"
+          options={INTERVALS}
+          value={study.auc_interval}
+          onChange={(method) => kernel.send({ type: "SetAucInterval", method })}
+        />
       </Field>
       <Field label="The rows are">
-        <TextBox name="The rows are" value={study.subjects} placeholder="patients" isNumber={false} onCommit={(word) => kernel.send({ type: "SetSubjects", word })} />
+        <TextBox
+          name="The rows are"
+          value={study.subjects}
+          placeholder="patients"
+          isNumber={false}
+          onCommit={(word) => kernel.send({ type: "SetSubjects", word })}
+        />
       </Field>
     </>
   );
@@ -71,7 +94,8 @@ function Rows({ purpose, label, none, conditions }) {
   const kernel = useKernel();
   // A column that has been picked is no condition until some of its values have been.
   const [begun, setBegun] = useState(/** @type {RowChoice | null} */ (null));
-  const shown = begun && conditions.every(({ column }) => column !== begun.column) ? [...conditions, begun] : conditions;
+  const shown =
+    begun && conditions.every(({ column }) => column !== begun.column) ? [...conditions, begun] : conditions;
   const begin = async (/** @type {number | null} */ id) =>
     setBegun(id === null ? null : ((await kernel.ask({ type: "DescribeRows", id })).row_choice ?? null));
   return (
@@ -80,7 +104,12 @@ function Rows({ purpose, label, none, conditions }) {
         <ColumnPicker name={label} none={shown.length ? "And where…" : none} value={null} onChange={begin} />
       </Field>
       {shown.map((condition) => (
-        <Condition key={condition.column} purpose={purpose} condition={condition} onRemove={() => setBegun(null)} />
+        <Condition
+          key={condition.column}
+          purpose={purpose}
+          condition={condition}
+          onRemove={() => setBegun(null)}
+        />
       ))}
     </>
   );
@@ -100,11 +129,26 @@ function Condition({ purpose, condition, onRemove }) {
   return (
     <Field label={`${name} is`}>
       {levels.length ? (
-        <Choices name={`${name} is`} values={levels} chosen={chosen} onChange={(levels) => choose({ levels })} />
+        <Choices
+          name={`${name} is`}
+          values={levels}
+          chosen={chosen}
+          onChange={(levels) => choose({ levels })}
+        />
       ) : (
         <>
-          <TextBox name={`${name} from`} value={low} placeholder="from" onCommit={(low) => choose({ low, high })} />
-          <TextBox name={`${name} to`} value={high} placeholder="to" onCommit={(high) => choose({ low, high })} />
+          <TextBox
+            name={`${name} from`}
+            value={low}
+            placeholder="from"
+            onCommit={(low) => choose({ low, high })}
+          />
+          <TextBox
+            name={`${name} to`}
+            value={high}
+            placeholder="to"
+            onCommit={(high) => choose({ low, high })}
+          />
         </>
       )}
       <Button class="rw-icon" aria-label={`Drop the condition on ${name}`} onClick={remove}>

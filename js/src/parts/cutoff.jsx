@@ -18,7 +18,7 @@ const ZONE_TARGETS = ["Sensitivity to rule out", "Specificity to rule in"];
 export function Cutoff() {
   const kernel = useKernel();
   const readout = useSection("readout");
-  if (!readout) return <div class="rw-slider" />;
+  if (!readout) return null;
   const { thumbs, rule, targets } = readout;
   const hasZones = thumbs.length > 1;
   return (
@@ -31,7 +31,12 @@ export function Cutoff() {
         <OneCutoff readout={readout} />
       )}
       <span class="rw-choice">
-        <Picker name="Rule" options={RULES} value={rule} onChange={(rule) => kernel.send({ type: "SetRule", rule })} />
+        <Picker
+          name="Rule"
+          options={RULES}
+          value={rule}
+          onChange={(rule) => kernel.send({ type: "SetRule", rule })}
+        />
         {targets.map((target, thumb) => (
           <TextBox
             key={thumb}
@@ -72,18 +77,25 @@ function Track({ readout: { low, high, thumbs } }) {
 function OneCutoff({ readout: { thumbs, is_probability, predictor } }) {
   const kernel = useKernel();
   const [{ text, in_units, condition }] = thumbs;
-  const typer = (/** @type {boolean} */ in_units) => (/** @type {string} */ text) => kernel.send({ type: "TypeCutoff", thumb: 0, text, in_units });
+  const typer = (/** @type {boolean} */ in_units) => (/** @type {string} */ text) =>
+    kernel.send({ type: "TypeCutoff", thumb: 0, text, in_units });
   return (
     <>
       <span class="rw-typed">
-        <TextBox name={is_probability ? "Probability threshold" : "Threshold"} value={text} onCommit={typer(false)} />
+        <TextBox
+          name={is_probability ? "Probability threshold" : "Threshold"}
+          value={text}
+          onCommit={typer(false)}
+        />
       </span>
       <span class="rw-units">
         <span class="rw-name" title={condition}>
           {predictor ? predictor[0] : condition}
         </span>
         {predictor?.[1]}
-        {predictor && <TextBox name="Threshold in the predictor's units" value={in_units ?? ""} onCommit={typer(true)} />}
+        {predictor && (
+          <TextBox name="Threshold in the predictor's units" value={in_units ?? ""} onCommit={typer(true)} />
+        )}
       </span>
     </>
   );
@@ -98,7 +110,9 @@ function ZoneLimit({ readout, thumb, place }) {
       <TextBox
         name={`${ZONE_THUMBS[place]} threshold`}
         value={thumb.in_units ?? thumb.text}
-        onCommit={(text) => kernel.send({ type: "TypeCutoff", thumb: place, text, in_units: Boolean(readout.predictor) })}
+        onCommit={(text) =>
+          kernel.send({ type: "TypeCutoff", thumb: place, text, in_units: Boolean(readout.predictor) })
+        }
       />
     </span>
   );

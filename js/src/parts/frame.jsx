@@ -51,7 +51,12 @@ export function Frame({ name, heading, children }) {
  */
 function Cursors({ name }) {
   return (useSection("cursors")[name] ?? []).map((cursor, place) => (
-    <div key={place} class={cursor.y === undefined ? "rw-rule" : "rw-cursor"} style={at(cursor)} data-color={cursor.color}>
+    <div
+      key={place}
+      class={cursor.y === undefined ? "rw-rule" : "rw-cursor"}
+      style={at(cursor)}
+      data-color={cursor.color}
+    >
       {cursor.y !== undefined && <Sample look={cursor} kind="marker" />}
     </div>
   ));
@@ -65,7 +70,14 @@ export function MainPanels() {
   const varocHeading = (
     <>
       <Title>{MAIN.varoc}</Title>
-      {bar && <Picker name="VAROC scale" options={options} value={scale} onChange={(scale) => kernel.send({ type: "SetScale", scale })} />}
+      {bar && (
+        <Picker
+          name="VAROC scale"
+          options={options}
+          value={scale}
+          onChange={(scale) => kernel.send({ type: "SetScale", scale })}
+        />
+      )}
       {bar && <Gradient bar={bar} />}
     </>
   );
@@ -75,7 +87,11 @@ export function MainPanels() {
         {is_empty ? <p class="rw-invitation">Tick a predictor to fit a model.</p> : <Pointer />}
       </Frame>
       <Frame name="varoc" heading={varocHeading}>
-        {is_empty ? <p class="rw-invitation">Or choose ⋯ beside a column, to judge it as it is.</p> : <Pointer />}
+        {is_empty ? (
+          <p class="rw-invitation">Or choose ⋯ beside a column, to judge it as it is.</p>
+        ) : (
+          <Pointer />
+        )}
       </Frame>
     </>
   );
@@ -93,7 +109,11 @@ function Title({ children }) {
 /** @param {{ bar: ColorBar }} props */
 function Gradient({ bar }) {
   return (
-    <div class="rw-color-bar" role="img" aria-label={`Colour bar: ${bar.label} from ${bar.ends.join(" to ")}`}>
+    <div
+      class="rw-color-bar"
+      role="img"
+      aria-label={`Colour bar: ${bar.label} from ${bar.ends.join(" to ")}`}
+    >
       <div style={{ background: `linear-gradient(to right, ${bar.stops.join()})` }} />
       <span>{bar.ends[0]}</span>
       <span>{bar.ends[1]}</span>
@@ -122,7 +142,9 @@ function Pointer() {
   const choose = (/** @type {MouseEvent} */ event) => {
     if (event.detail < 2) kernel.send({ type: "ClickCurve", ...placeOf(event) });
     // The arrow keys then go on from here, and no key reaches the notebook.
-    /** @type {HTMLElement | null | undefined} */ (root()?.querySelector(".rw-track input"))?.focus({ preventScroll: true });
+    /** @type {HTMLElement | null | undefined} */ (root()?.querySelector(".rw-track input"))?.focus({
+      preventScroll: true,
+    });
   };
   return (
     <div class="rw-pointer" aria-hidden="true" onPointerMove={hover} onPointerLeave={leave} onClick={choose}>

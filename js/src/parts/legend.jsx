@@ -20,10 +20,17 @@ export function Legend() {
     kernel.send({ type: "RemoveCurves", ids });
   };
   const pins = rows.filter((row) => row.is_pin).map((row) => row.id);
-  const pickTable = (/** @type {string} */ value) => kernel.send({ type: "SetControl", name: "new_table", value });
+  const pickTable = (/** @type {string} */ value) =>
+    kernel.send({ type: "SetControl", name: "new_table", value });
   return (
     <div class="rw-legend">
-      <table ref={table} aria-label="Curves" tabIndex={-1} hidden={!rows.length} onPointerLeave={() => setLit(null)}>
+      <table
+        ref={table}
+        aria-label="Curves"
+        tabIndex={-1}
+        hidden={!rows.length}
+        onPointerLeave={() => setLit(null)}
+      >
         <thead>
           <tr>
             <th scope="col">{has_models ? "Model" : "Test"}</th>
@@ -39,7 +46,16 @@ export function Legend() {
               <th scope="col">
                 <div>
                   <Sample look={{ color: "currentColor", dash: "dotted" }} kind="line" />
-                  {new_tables.length > 1 ? <Picker name="New data" options={textOptions(new_tables)} value={new_table} onChange={pickTable} /> : <span class="rw-capital">{new_table}</span>}
+                  {new_tables.length > 1 ? (
+                    <Picker
+                      name="New data"
+                      options={textOptions(new_tables)}
+                      value={new_table}
+                      onChange={pickTable}
+                    />
+                  ) : (
+                    <span class="rw-capital">{new_table}</span>
+                  )}
                 </div>
               </th>
             )}
@@ -56,7 +72,9 @@ export function Legend() {
               aria-current={row.is_current || undefined}
               class={row.is_hidden ? "rw-is-hidden" : undefined}
               onPointerEnter={() => setLit(row.id)}
-              onFocusIn={(event) => /** @type {Element} */ (event.target).matches(":focus-visible") && setLit(row.id)}
+              onFocusIn={(event) =>
+                /** @type {Element} */ (event.target).matches(":focus-visible") && setLit(row.id)
+              }
               onFocusOut={() => setLit(null)}
             >
               <td>
@@ -69,10 +87,19 @@ export function Legend() {
               <td>
                 <div>
                   <Menu label="⋯" name={`More for the curve ${row.name}`} class="rw-icon">
-                    <CurveMenu row={row} onRemove={() => remove([row.id])} onClear={pins.length > 1 ? () => remove(pins) : null} />
+                    <CurveMenu
+                      row={row}
+                      onRemove={() => remove([row.id])}
+                      onClear={pins.length > 1 ? () => remove(pins) : null}
+                    />
                   </Menu>
                   {row.is_pin && (
-                    <Button class="rw-icon" aria-label={`Remove ${row.name}`} title="Remove this overlay" onClick={() => remove([row.id])}>
+                    <Button
+                      class="rw-icon"
+                      aria-label={`Remove ${row.name}`}
+                      title="Remove this overlay"
+                      onClick={() => remove([row.id])}
+                    >
                       ×
                     </Button>
                   )}
@@ -92,8 +119,17 @@ function Name({ row }) {
   return (
     <div>
       <Sample look={row.look} kind="both" />
-      <Button class="rw-plain rw-name" title={row.name} aria-label={`Return to ${row.name}`} onClick={() => kernel.send({ type: "ShowCurve", id: row.id })}>
-        {row.short_name}
+      <Button
+        class="rw-plain rw-name"
+        title={row.name}
+        aria-label={`Return to ${row.name}`}
+        onClick={() => kernel.send({ type: "ShowCurve", id: row.id })}
+      >
+        {row.pieces.map(({ text, is_shared }, place) => (
+          <span key={place} class={is_shared ? "rw-is-shared" : undefined}>
+            {text}
+          </span>
+        ))}
       </Button>
       {row.tags.map((tag) => (
         <span key={tag} class="rw-tag">
@@ -111,16 +147,28 @@ function CurveMenu({ row, onRemove, onClear }) {
   return (
     <>
       <Field label="Name">
-        <TextBox name="Name" value={row.own_name} placeholder={row.name} isNumber={false} onCommit={(name) => kernel.send({ type: "RenameCurve", id, name })} />
+        <TextBox
+          name="Name"
+          value={row.own_name}
+          placeholder={row.name}
+          isNumber={false}
+          onCommit={(name) => kernel.send({ type: "RenameCurve", id, name })}
+        />
       </Field>
       {row.is_pin && !row.is_aside && (
         <Field label="Cutoff">
-          <Toggle label="Keeps its own" checked={row.has_own_cutoff} onChange={(is_kept) => kernel.send({ type: "KeepOwnCutoff", id, is_kept })} />
+          <Toggle
+            label="Keeps its own"
+            checked={row.has_own_cutoff}
+            onChange={(is_kept) => kernel.send({ type: "KeepOwnCutoff", id, is_kept })}
+          />
         </Field>
       )}
       {(row.is_pin || onClear) && <hr />}
       {row.is_pin && !row.is_current && !row.is_aside && (
-        <Action onClick={() => kernel.send({ type: "HideCurve", id, is_hidden: !row.is_hidden })}>{row.is_hidden ? "Show" : "Hide"}</Action>
+        <Action onClick={() => kernel.send({ type: "HideCurve", id, is_hidden: !row.is_hidden })}>
+          {row.is_hidden ? "Show" : "Hide"}
+        </Action>
       )}
       {row.is_pin && <Action onClick={onRemove}>Remove</Action>}
       {onClear && <Action onClick={onClear}>Remove all pins</Action>}
@@ -138,8 +186,9 @@ function useLighting(color) {
   useLayoutEffect(() => {
     if (!color) return;
     const faded = ["roc", "varoc"].flatMap((name) => {
-      const marks = [...(root()?.querySelectorAll(`.rw-figure.rw-${name} g.mark`) ?? [])];
-      const cursors = root()?.querySelectorAll(`.rw-frame.rw-${name} [data-color]:not([data-color="${color}"])`) ?? [];
+      const marks = [...(root()?.querySelectorAll(`.rw-figure.rw-${name} g:has(> g.curve)`) ?? [])];
+      const cursors =
+        root()?.querySelectorAll(`.rw-frame.rw-${name} [data-color]:not([data-color="${color}"])`) ?? [];
       return [...marks.filter((_, place) => frames[name].colors[place] !== color), ...cursors];
     });
     for (const element of faded) element.classList.add("rw-is-faded");

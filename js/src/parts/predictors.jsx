@@ -19,7 +19,9 @@ function figuresOf(screening) {
   if (!screening) return /** @type {Figures} */ (new Map());
   const { ids, figures, ranks, weak } = screening;
   const dims = ids.length >= FEWEST_TO_DIM;
-  return new Map(ids.map((id, at) => [id, { figure: figures[at], rank: ranks[at], isWeak: dims && weak[at] }]));
+  return new Map(
+    ids.map((id, at) => [id, { figure: figures[at], rank: ranks[at], isWeak: dims && weak[at] }]),
+  );
 }
 
 /**
@@ -46,7 +48,9 @@ export function Predictors() {
   const inOrder = useMemo(() => sorted(columns, ticks.sort, figures), [columns, ticks.sort, figures]);
   const found = useMemo(() => {
     const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-    return words.length ? inOrder.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word))) : inOrder;
+    return words.length
+      ? inOrder.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)))
+      : inOrder;
   }, [inOrder, search]);
   const [ticked, barred] = [new Set(ticks.ticked), new Set(ticks.barred)];
   const shown = onlyTicked ? found.filter(({ id }) => ticked.has(id)) : found;
@@ -54,25 +58,40 @@ export function Predictors() {
   const isLong = shown.length > MOST_DRAWN;
   const start = isLong ? Math.max(Math.min(firstInView - 8, shown.length - ROWS_IN_VIEW), 0) : 0;
   const drawn = isLong ? shown.slice(start, start + ROWS_IN_VIEW + 16) : shown;
-  const padding = isLong ? `${start * ROW_HEIGHT}px ${(shown.length - start - drawn.length) * ROW_HEIGHT}px` : undefined;
+  const padding = isLong
+    ? `${start * ROW_HEIGHT}px ${(shown.length - start - drawn.length) * ROW_HEIGHT}px`
+    : undefined;
   // The list is one stop for the Tab key, and the arrow keys move within it.
   const tabStop = drawn.some(({ id }) => id === focused) ? focused : drawn[0]?.id;
 
-  const tick = (/** @type {number[]} */ ids, /** @type {boolean} */ is_on) => kernel.send({ type: "Tick", ids, is_on });
+  const tick = (/** @type {number[]} */ ids, /** @type {boolean} */ is_on) =>
+    kernel.send({ type: "Tick", ids, is_on });
   const usable = () => shown.filter(({ id, reason }) => !reason && !barred.has(id)).map(({ id }) => id);
   const fixable = ticks.n_with_missing_codes;
   return (
     <div class="rw-predictors">
       <div class="rw-heading">
         <strong>Predictors</strong>
-        <input type="search" placeholder="Filter" aria-label="Filter predictors" value={search} onInput={(event) => setSearch(event.currentTarget.value)} />
+        <input
+          type="search"
+          placeholder="Filter"
+          aria-label="Filter predictors"
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
         <Menu label={ticks.sort === "itmd" ? "ITMD" : "AUC"} name="Sort and tick" class="rw-opener rw-plain">
           <p class="rw-quiet">
             Each column's own {ticks.sort === "itmd" ? "ITMD, in standard deviations" : "AUC"}.
-            {figures.size >= FEWEST_TO_DIM && " It is pale where it could be chance, at a false discovery rate of 5%."}
+            {figures.size >= FEWEST_TO_DIM &&
+              " It is pale where it could be chance, at a false discovery rate of 5%."}
           </p>
           <Field label="Sort by">
-            <Picker name="Sort by" options={ORDERS} value={ticks.sort} onChange={(value) => kernel.send({ type: "SetControl", name: "sort", value })} />
+            <Picker
+              name="Sort by"
+              options={ORDERS}
+              value={ticks.sort}
+              onChange={(value) => kernel.send({ type: "SetControl", name: "sort", value })}
+            />
           </Field>
           <Field label="Show">
             <Toggle label="Only the ticked" checked={onlyTicked} onChange={setOnlyTicked} />
@@ -87,8 +106,16 @@ export function Predictors() {
           Read cells such as “?” as missing, in {fixable === 1 ? "one column" : `${fixable} columns`}
         </Button>
       )}
-      <div class="rw-scroller" onScroll={(event) => isLong && setFirstInView(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}>
-        <ul aria-label="Predictors" class={isLong ? "rw-is-long" : undefined} style={{ paddingBlock: padding }} onKeyDown={moveFocus}>
+      <div
+        class="rw-scroller"
+        onScroll={(event) => isLong && setFirstInView(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
+      >
+        <ul
+          aria-label="Predictors"
+          class={isLong ? "rw-is-long" : undefined}
+          style={{ paddingBlock: padding }}
+          onKeyDown={moveFocus}
+        >
           {drawn.map((column) => (
             <Row
               key={column.id}
@@ -132,17 +159,29 @@ function moveFocus(event) {
 function Row({ column, ticks, isTicked, isBarred, figure, tabIndex, onFocus, onTick }) {
   const role = ticks.roles[column.id];
   const isDisabled = (isBarred || Boolean(column.reason)) && !isTicked;
-  const levels = ticks.categorical.includes(column.id) ? "category" : column.levels && `${column.levels} levels`;
+  const levels = ticks.categorical.includes(column.id)
+    ? "category"
+    : column.levels && `${column.levels} levels`;
   return (
     <li onFocusIn={onFocus}>
       {/* biome-ignore lint/a11y/noLabelWithoutControl: the checkbox is the control */}
       <label title={column.hint ?? column.name}>
-        <Checkbox aria-label={column.name} checked={isTicked} disabled={isDisabled} tabIndex={tabIndex} onChange={onTick} />
+        <Checkbox
+          aria-label={column.name}
+          checked={isTicked}
+          disabled={isDisabled}
+          tabIndex={tabIndex}
+          onChange={onTick}
+        />
         <span class="rw-column">
           <span>{column.name}</span>
           <span class="rw-aside">{role ?? column.reason ?? column.aside}</span>
         </span>
-        {!isDisabled && <span class={figure?.isWeak ? "rw-own-figure rw-is-weak" : "rw-own-figure"}>{levels || figure?.figure}</span>}
+        {!isDisabled && (
+          <span class={figure?.isWeak ? "rw-own-figure rw-is-weak" : "rw-own-figure"}>
+            {levels || figure?.figure}
+          </span>
+        )}
       </label>
       {!column.is_typed && (
         <Menu label="⋯" name={`More for ${column.name}`} edge="left" class="rw-icon" tabIndex={tabIndex}>

@@ -7,10 +7,9 @@ export function Readouts() {
   const kernel = useKernel();
   const readout = useSection("readout");
   const { new_table } = useSection("legend");
-  // The room is kept, so that the first tick moves nothing.
-  if (!readout) return <div class="rw-readouts" />;
+  if (!readout) return null;
   return (
-    <div class={new_table ? "rw-readouts rw-has-new-data" : "rw-readouts"}>
+    <div class="rw-readouts">
       {readout.tiles.map((tile) => (
         <Rate key={tile.label} tile={tile} newTable={new_table} />
       ))}
@@ -40,7 +39,8 @@ function Rate({ tile, newTable }) {
         <strong>{tile.value}</strong> <span class="rw-interval">{tile.interval}</span>
       </span>
       <span>
-        {tile.cross_validated && <Term>cross-validated</Term>} <span class="rw-corrected">{tile.cross_validated}</span>
+        {tile.cross_validated && <Term>cross-validated</Term>}{" "}
+        <span class="rw-corrected">{tile.cross_validated}</span>
       </span>
       {tile.new_data && (
         <span class="rw-on-new-data" title={tile.new_data_note}>

@@ -16,7 +16,11 @@ export function Status() {
         {header.status}
       </output>
       {header.can_impute && (
-        <Button class="rw-link" title="Keep the incomplete rows, by multiple imputation" onClick={() => kernel.send({ type: "SetImpute", is_on: true })}>
+        <Button
+          class="rw-link"
+          title="Keep the incomplete rows, by multiple imputation"
+          onClick={() => kernel.send({ type: "SetImpute", is_on: true })}
+        >
           Impute
         </Button>
       )}
@@ -54,7 +58,12 @@ function useEarlierWork() {
 /** @param {{ work: Work, onAnswer: () => void }} props */
 function Offer({ work, onAnswer }) {
   const kernel = useKernel();
-  const when = new Date(work.time).toLocaleString([], { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+  const when = new Date(work.time).toLocaleString([], {
+    day: "numeric",
+    month: "short",
+    hour: "numeric",
+    minute: "2-digit",
+  });
   const restore = async () => {
     const { error } = await kernel.send({ type: "Restore", json: JSON.stringify(work.settings) });
     if (error) return;
@@ -119,7 +128,9 @@ function Problem() {
   const [text, setText] = useState({ error: "", notice: "" });
   const [top, setTop] = useState(0);
   const box = useRef(/** @type {HTMLDivElement | null} */ (null));
-  useReplies(({ error, notice }) => setText((now) => ({ error: error ?? now.error, notice: notice ?? now.notice })));
+  useReplies(({ error, notice }) =>
+    setText((now) => ({ error: error ?? now.error, notice: notice ?? now.notice })),
+  );
   useLayoutEffect(() => {
     const [line, used] = [box.current?.parentElement, document.activeElement];
     if (!text.error || !line || !used || !line.parentElement?.contains(used)) return setTop(0);
@@ -127,14 +138,25 @@ function Problem() {
     const isInSight = line.contains(document.elementFromPoint(left + 4, top + 4));
     const { top: above, bottom: below } = used.getBoundingClientRect();
     const height = box.current?.offsetHeight ?? 0;
-    const hasRoomAbove = line.closest(".rw")?.contains(document.elementFromPoint(left + 4, above - height - 8));
+    const hasRoomAbove = line
+      .closest(".rw")
+      ?.contains(document.elementFromPoint(left + 4, above - height - 8));
     setTop(isInSight ? 0 : Math.max((hasRoomAbove ? above - height - 8 : below + 4) - bottom, 0));
   }, [text.error]);
   const words = text.error || text.notice;
   return (
-    <div ref={box} class={text.error ? "rw-problem rw-error" : "rw-problem"} style={{ translate: `0 ${top}px` }} hidden={!words}>
+    <div
+      ref={box}
+      class={text.error ? "rw-problem rw-error" : "rw-problem"}
+      style={{ translate: `0 ${top}px` }}
+      hidden={!words}
+    >
       <span role="alert">{words}</span>
-      <Button class="rw-icon" aria-label="Close the message" onClick={() => setText({ error: "", notice: "" })}>
+      <Button
+        class="rw-icon"
+        aria-label="Close the message"
+        onClick={() => setText({ error: "", notice: "" })}
+      >
         ×
       </Button>
     </div>

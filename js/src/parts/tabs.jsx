@@ -77,7 +77,11 @@ function TabControl({ control: { name, label, options, value } }) {
   return (
     <span>
       <span class="rw-quiet">{label}</span>
-      {options.length ? <Picker name={label} options={options} value={value} onChange={send} /> : <TextBox name={label} value={String(value)} placeholder="auto" onCommit={send} />}
+      {options.length ? (
+        <Picker name={label} options={options} value={value} onChange={send} />
+      ) : (
+        <TextBox name={label} value={String(value)} placeholder="auto" onCommit={send} />
+      )}
     </span>
   );
 }
@@ -90,7 +94,17 @@ function Summary({ table }) {
         <table>
           <caption>{table.title}</caption>
           <thead>
-            <tr>{table.header.map((cell, place) => (cell ? <th key={place} scope="col">{cell}</th> : <td key={place} />))}</tr>
+            <tr>
+              {table.header.map((cell, place) =>
+                cell ? (
+                  <th key={place} scope="col">
+                    {cell}
+                  </th>
+                ) : (
+                  <td key={place} />
+                ),
+              )}
+            </tr>
           </thead>
           <tbody>
             {table.rows.map((row, line) => (

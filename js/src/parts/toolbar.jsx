@@ -20,14 +20,24 @@ export function Toolbar() {
     <div class="rw-toolbar">
       <div class="rw-outcome">
         <strong>Outcome</strong>
-        <Picker name="Outcome" options={header.outcomes} value={header.outcome} onChange={(id) => kernel.send({ type: "SetOutcome", id: Number(id) })} />
+        <Picker
+          name="Outcome"
+          options={header.outcomes}
+          value={header.outcome}
+          onChange={(id) => kernel.send({ type: "SetOutcome", id: Number(id) })}
+        />
         <span aria-hidden="true">=</span>
         {header.is_cut ? (
           <Menu label={<span class="rw-name">{positive}</span>} name="Cases" edge="left">
             <ColumnMenu id={header.outcome} />
           </Menu>
         ) : (
-          <Picker name="Positive" options={textOptions(header.values)} value={positive} onChange={(value) => kernel.send({ type: "SetPositive", value })} />
+          <Picker
+            name="Positive"
+            options={textOptions(header.values)}
+            value={positive}
+            onChange={(value) => kernel.send({ type: "SetPositive", value })}
+          />
         )}
         {header.horizon && <HorizonSlider horizon={header.horizon} />}
         <Menu label="Study" name="Study" edge="left">
@@ -36,7 +46,11 @@ export function Toolbar() {
       </div>
       <div class="rw-buttons">
         <Steps />
-        <Button title="Keep this curve as an overlay" inactive={!header.can_pin} onClick={() => kernel.send({ type: "Pin" })}>
+        <Button
+          title="Keep this curve as an overlay"
+          inactive={!header.can_pin}
+          onClick={() => kernel.send({ type: "Pin" })}
+        >
           Pin
         </Button>
         <Menu label="Select" name="Select">
@@ -63,7 +77,11 @@ function HorizonSlider({ horizon }) {
         spoken={horizon.text}
         move={(place, gesture) => ({ type: "DragHorizon", place, gesture })}
       />
-      <TextBox name="Horizon's time" value={horizon.text} onCommit={(text) => kernel.send({ type: "TypeHorizon", text })} />
+      <TextBox
+        name="Horizon's time"
+        value={horizon.text}
+        onCommit={(text) => kernel.send({ type: "TypeHorizon", text })}
+      />
     </span>
   );
 }
@@ -71,12 +89,26 @@ function HorizonSlider({ horizon }) {
 function Steps() {
   const kernel = useKernel();
   const steps = useSection("steps");
-  const arrow = <path d="M6 3 2.5 6.5 6 10M2.5 6.5H10a3.5 3.5 0 0 1 0 7H7" fill="none" stroke="currentColor" stroke-width="1.4" />;
+  const arrow = (
+    <path
+      d="M6 3 2.5 6.5 6 10M2.5 6.5H10a3.5 3.5 0 0 1 0 7H7"
+      fill="none"
+      stroke="currentColor"
+      stroke-width="1.4"
+    />
+  );
   return /** @type {const} */ ([
     ["Undo", steps.can_undo],
     ["Redo", steps.can_redo],
   ]).map(([type, isPossible]) => (
-    <Button key={type} class={`rw-icon rw-${type.toLowerCase()}`} aria-label={type} title={type} inactive={!isPossible} onClick={() => kernel.send({ type })}>
+    <Button
+      key={type}
+      class={`rw-icon rw-${type.toLowerCase()}`}
+      aria-label={type}
+      title={type}
+      inactive={!isPossible}
+      onClick={() => kernel.send({ type })}
+    >
       <svg width="16" height="16" aria-hidden="true">
         {arrow}
       </svg>
@@ -103,8 +135,15 @@ function Keep() {
       <Button title="Put code that rebuilds this widget in a new cell" onClick={keep}>
         Keep
       </Button>
-      <div ref={popover} popover="auto" class="rw-menu" onToggle={(event) => event.newState === "closed" && setShown(null)}>
-        <output>{shown && (shown.isCopied ? "Copied. Paste it into a cell." : "Copy this into a cell.")}</output>
+      <div
+        ref={popover}
+        popover="auto"
+        class="rw-menu"
+        onToggle={(event) => event.newState === "closed" && setShown(null)}
+      >
+        <output>
+          {shown && (shown.isCopied ? "Copied. Paste it into a cell." : "Copy this into a cell.")}
+        </output>
         {shown && <CodeBox code={shown.code} />}
       </div>
     </span>

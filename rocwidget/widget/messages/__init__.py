@@ -3,4 +3,17 @@
 from . import columns, curves, cutoff, questions, study
 from .base import KINDS, Change, Command, Context, Message, Question, read_message
 
-__all__ = ["KINDS", "Change", "Command", "Context", "Message", "Question", "columns", "curves", "cutoff", "questions", "read_message", "study"]
+__all__ = [
+    "KINDS",
+    "Change",
+    "Command",
+    "Context",
+    "Message",
+    "Question",
+    "columns",
+    "curves",
+    "cutoff",
+    "questions",
+    "read_message",
+    "study",
+]

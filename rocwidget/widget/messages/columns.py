@@ -21,7 +21,10 @@ class UseColumn(Change):
     def edit(self, context: Context) -> Settings:
         if self.use == "model":
             return edits.show(context.settings, context.settings.model.choice)
-        role, direction = "risk" if self.use == "risk" else "marker", "lower" if self.use == "lower marker" else "higher"
+        role, direction = (
+            "risk" if self.use == "risk" else "marker",
+            "lower" if self.use == "lower marker" else "higher",
+        )
         return edits.with_column_as(context.settings, context.offers.column(self.id), role, direction)  # type: ignore[arg-type]
 
 
@@ -72,7 +75,13 @@ class ReadCell(Change):
     number: str = ""
 
     def edit(self, context: Context) -> Settings:
-        reading = typed_number(self.number, "the value") if self.reading == "number" else None if self.reading == "as is" else "missing"
+        reading = (
+            typed_number(self.number, "the value")
+            if self.reading == "number"
+            else None
+            if self.reading == "as is"
+            else "missing"
+        )
         cell = self.cell if self.cell is None or (number := as_number(self.cell)) is None else tidy(number)
         return study_edits.with_cell(context.settings, context.offers.column(self.id), cell, reading)
 

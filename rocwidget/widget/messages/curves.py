@@ -6,7 +6,6 @@ from typing import Literal
 from ...analysis import edits
 from ...analysis.cutoff import CutoffChoice
 from ...analysis.settings import Choice, Settings
-from ...data.split import MOST_LEVELS
 from ...learn.methods import Best, Firth, MaximumLikelihood, Method, Penalised
 from ...learn.stepwise import Stepwise
 from .base import Change, Context, typed_number
@@ -55,7 +54,9 @@ class ShowCurve(Change):
 
     def edit(self, context: Context) -> Settings:
         settings = context.settings
-        return next((edits.show(settings, pin.choice) for pin in settings.active_pins if pin.color == self.id), settings)
+        return next(
+            (edits.show(settings, pin.choice) for pin in settings.active_pins if pin.color == self.id), settings
+        )
 
 
 class RenameCurve(Change):
@@ -119,7 +120,9 @@ class SetControl(Change):
             case "by":
                 return self._with_subgroups(context)
             case "bands":
-                limits = [typed_number(word, "each limit") for word in self.value.replace(";", " ").replace(", ", " ").split()]
+                limits = [
+                    typed_number(word, "each limit") for word in self.value.replace(";", " ").replace(", ", " ").split()
+                ]
                 return replace(settings, bands=tuple(sorted(limits)) or 3)
             case "leave_out":
                 return replace(settings, leave_out=self.value == "refit")
@@ -144,4 +147,9 @@ class SetControl(Change):
         column = context.offers.column(int(self.value))
         known = context.state.survey.columns[column]
         is_measured = not known.problem and not known.n_levels and not 0 < known.n_codes <= _MOST_VALUES_AS_LEVELS
-        return replace(context.settings, by=column, bands=3 if is_measured else None, leave_out=context.settings.leave_out and not is_measured)
+        return replace(
+            context.settings,
+            by=column,
+            bands=3 if is_measured else None,
+            leave_out=context.settings.leave_out and not is_measured,
+        )

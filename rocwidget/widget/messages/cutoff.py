@@ -39,7 +39,9 @@ def _moved(context: Context, thumb: int, cutoff: Cutoff, refuse_crossing: bool =
     points[thumb] = moved
     if points[0].cut.threshold > points[-1].cut.threshold:
         if refuse_crossing:
-            raise ValueError("The zones' limits are in the wrong order: ruling in must take more evidence than ruling out.")
+            raise ValueError(
+                "The zones' limits are in the wrong order: ruling in must take more evidence than ruling out."
+            )
         points = [moved, moved]
     values = [point.cut.given for point in points]
     if len({value.scale for value in values}) > 1:
@@ -145,7 +147,9 @@ class SetTarget(Change):
             return context.settings
         rate = ("sensitivity", "specificity")[self.thumb] if choice.rule == ZONES else choice.rule
         targets = list(choice.targets)
-        targets[self.thumb] = typed_number(self.text, "the cost") if rate == "cost" else typed_percent(self.text, f"the required {rate}")
+        targets[self.thumb] = (
+            typed_number(self.text, "the cost") if rate == "cost" else typed_percent(self.text, f"the required {rate}")
+        )
         return edits.with_cutoff(context.settings, CutoffChoice(choice.rule, tuple(targets)))
 
 
@@ -153,4 +157,6 @@ class SetPrevalence(Change):
     text: str
 
     def edit(self, context: Context) -> Settings:
-        return replace(context.settings, prevalence=typed_percent(self.text, "the prevalence") if self.text.strip() else None)
+        return replace(
+            context.settings, prevalence=typed_percent(self.text, "the prevalence") if self.text.strip() else None
+        )

@@ -1,6 +1,5 @@
 """Messages that ask for something, and change nothing."""
 
-import json
 from collections.abc import Hashable, Sequence
 from typing import Literal
 
@@ -62,7 +61,10 @@ class Download(Question):
         elif name in ("figure", "roc", "tab"):
             panels = {"figure": ["roc", "varoc"], "roc": ["roc"], "tab": panels_of(state)}[name]
             figure = draw_analysis(state.analysis, panels, look_of(state, PRINT), greyscale=self.greyscale)
-            content, name = figure_bytes(figure, self.ending), (state.settings.view.tab or name) if name == "tab" else name
+            content, name = (
+                figure_bytes(figure, self.ending),
+                (state.settings.view.tab or name) if name == "tab" else name,
+            )
         else:
             content, name = table_bytes(state.analysis, name, self.ending), "tables" if name == "all" else name
         return {"filename": f"rocwidget-{name}.{self.ending}"}, [content]
@@ -109,7 +111,11 @@ class DescribeColumn(Question):
             hint=known.hint,
             uses=[use for use, is_possible in uses.items() if is_possible and is_free],
             is_identifier=known.is_identifier and column not in settings.allowed,
-            is_numeric=is_free and not known.problem and not known.n_levels and not is_categorical and known.n_codes != 2,
+            is_numeric=is_free
+            and not known.problem
+            and not known.n_levels
+            and not is_categorical
+            and known.n_codes != 2,
             can_be_categorical=is_free and (bool(known.n_codes) or known.problem is Problem.MIXED or is_categorical),
             is_categorical=is_categorical,
             levels=[str(level) for level in (levels_of(context, column) if is_outcome else levels)],

@@ -7,10 +7,9 @@ from typing import Any, Literal
 from ...analysis import edits, study_edits
 from ...analysis.settings import Event, Settings
 from ...data.problems import ColumnError
-from ...data.rows import Classes
-from ...data.spelling import sort_key, tidy
-from ...results.follow_up import horizon_range
+from ...data.spelling import tidy
 from ...data.words import Words
+from ...results.follow_up import horizon_range
 from .base import Change, Context, cells_named, typed_number
 
 
@@ -80,7 +79,11 @@ class ChooseRows(Change):
 
     def edit(self, context: Context) -> Settings:
         settings, column = context.settings, context.offers.column(self.id)
-        ends = {key: tidy(typed_number(text, "the limit")) for key, text in (("from", self.low), ("to", self.high)) if text.strip()}
+        ends = {
+            key: tidy(typed_number(text, "the limit"))
+            for key, text in (("from", self.low), ("to", self.high))
+            if text.strip()
+        }
         condition: Any = ends or (cells_named(levels_of(context, column), self.levels) if self.levels else None)
         if self.purpose == "rows":
             return study_edits.with_preparation(settings, "rows", column, condition)
@@ -163,4 +166,6 @@ class SetSubjects(Change):
     word: str
 
     def edit(self, context: Context) -> Settings:
-        return replace(context.settings, words=Words.read(context.table, dict(context.settings.words.labels), self.word))
+        return replace(
+            context.settings, words=Words.read(context.table, dict(context.settings.words.labels), self.word)
+        )

@@ -17,7 +17,9 @@ from ..protocol import ColumnRow, Screening, Ticks
 _FALSE_DISCOVERY_RATE = 0.05
 
 
-def column_rows(survey: Survey, typed: tuple[Term, ...], words: Words, insisted: frozenset[Hashable]) -> list[ColumnRow]:
+def column_rows(
+    survey: Survey, typed: tuple[Term, ...], words: Words, insisted: frozenset[Hashable]
+) -> list[ColumnRow]:
     """A typed term follows its first column. A column that the user has `insisted` on is not disabled."""
     by_column: dict[Hashable, list[ColumnRow]] = {}
     for number, term in enumerate(typed, start=len(survey.columns)):
@@ -33,7 +35,10 @@ def _row(number: int, name: str, known: ColumnFacts, is_insisted: bool) -> Colum
     if known.problem and not (is_insisted and known.problem in (Problem.IDENTIFIER, Problem.MIXED)):
         row["reason"], row["hint"] = known.reason, known.hint
     elif known.has_placeholder:
-        row["aside"], row["hint"] = "odd values", "Many rows share a value far from the rest. If it means missing, say so in the column's menu."
+        row["aside"], row["hint"] = (
+            "odd values",
+            "Many rows share a value far from the rest. If it means missing, say so in the column's menu.",
+        )
     elif known.n_missing:
         row["aside"] = f"{known.n_missing:,} missing"
     if known.n_levels > 2:

@@ -23,9 +23,13 @@ def frame(panel: Panel, is_main: bool, colors: list[str]) -> Frame:
     widest_value = max(map(len, [panel.row_values_title, *panel.row_values])) if panel.row_values else 0
     keys = [Key(text=key.text, kind=key.kind, look=look(key.style)) for key in panel.keys if key.style]
     key_lines = sum(len(key["text"]) + 7 for key in keys) // 70 + 1
-    margin = Margin(top=30 if is_main else 14 + 16 * key_lines, right=round(6 * widest_value) + 10, bottom=38, left=left)
+    margin = Margin(
+        top=30 if is_main else 14 + 16 * key_lines, right=round(6 * widest_value) + 10, bottom=38, left=left
+    )
     texts = [
-        PlotText(x=round(panel.x.fraction(mark.x), 4), y=round(panel.y.fraction(mark.y), 4), text=mark.text, align=mark.align)
+        PlotText(
+            x=round(panel.x.fraction(mark.x), 4), y=round(panel.y.fraction(mark.y), 4), text=mark.text, align=mark.align
+        )
         for mark in panel.marks
         if isinstance(mark, Label)
     ]
@@ -58,7 +62,11 @@ def cursors(panel: Panel) -> list[Cursor]:
             continue
         shown.append(Cursor(x=x))
         if cursor.y is not None:
-            shown[-1] |= {"y": round(panel.y.fraction(cursor.y), 4), "color": cursor.style.color, "shape": cursor.style.shape}
+            shown[-1] |= {
+                "y": round(panel.y.fraction(cursor.y), 4),
+                "color": cursor.style.color,
+                "shape": cursor.style.shape,
+            }
         if cursor.style.hollow:
             shown[-1]["hollow"] = True
     return shown

@@ -31,6 +31,7 @@ def header(state: State, offers: Offers, outcomes: Sequence[Hashable], is_guess:
     names = sorted({*outcomes, classes.outcome}, key=offers.number)
     is_cut = settings.preparation.case_label(classes.outcome) is not None
     is_open = not settings.event.is_confirmed and (is_guess or is_cut or settings.event.censored is not None)
+    question = "Are the right values counted as cases?" if is_cut else f"Is “{classes.positive}” a case?"
     method = choice.method
     return Header(
         outcomes=[Option(value=offers.number(name), label=settings.words.label(name)) for name in names],
@@ -39,12 +40,19 @@ def header(state: State, offers: Offers, outcomes: Sequence[Hashable], is_guess:
         positive=values.index(classes.positive),
         is_cut=is_cut,
         horizon=_horizon(analysis),
-        question=f"Is “{classes.positive}” a case?" if is_open else "",
+        question=question if is_open else "",
         status=" · ".join(_status(analysis)),
-        can_impute=not settings.impute and choice.role == "model" and len(choice.columns) > 1 and bool(set(choice.columns) & set(incomplete_columns(analysis))),
+        can_impute=not settings.impute
+        and choice.role == "model"
+        and len(choice.columns) > 1
+        and bool(set(choice.columns) & set(incomplete_columns(analysis))),
         can_pin=not analysis.current.is_pin and not analysis.current.is_empty,
         n_ticked=len(ticked_terms(settings, analysis)),
-        method="plain" if isinstance(method, MaximumLikelihood) else "best" if isinstance(method, Best) else method.tag.lower(),
+        method="plain"
+        if isinstance(method, MaximumLikelihood)
+        else "best"
+        if isinstance(method, Best)
+        else method.tag.lower(),
         exports=_exports(state),
         sections=[Option(value=name, label=label) for name, label in SECTIONS.items()],
     )
@@ -67,7 +75,7 @@ def _status(analysis: Analysis) -> list[str]:
         text.count(sample.n_groups, "group") if sample.study.groups else "",
         "weighted" if sample.study.weights is not None else "",
         "imputed" if scores.is_model and scores.model.n_imputations else "",
-        *(f"{new.sample.n:,} {new.name}" for new in analysis.new_data if new.sample),
+        *(f"{new.name}: {new.sample.n:,}" for new in analysis.new_data if new.sample),
         f"missing: {sample.attrition.columns(most=3)}" if sample.attrition.missing else "",
         events_phrase(scores),
     ]
@@ -75,13 +83,18 @@ def _status(analysis: Analysis) -> list[str]:
 
 
 def _exports(state: State) -> list[Export]:
-    exports = [Export(what="figure", label="Figure", formats=_IMAGES), Export(what="roc", label="ROC alone", formats=_IMAGES)]
+    exports = [
+        Export(what="figure", label="Figure", formats=_IMAGES),
+        Export(what="roc", label="ROC alone", formats=_IMAGES),
+    ]
     if panels_of(state):
         exports.append(Export(what="tab", label="Open tab", formats=_IMAGES))
     exports.append(Export(what="report", label="Report", formats=list(REPORT_FORMATS)))
     exports.append(Export(what="all", label="All tables", formats=["xlsx"]))
     tables = available_tables(state.analysis)
-    return exports + [Export(what=name, label=name.replace("_", " ").capitalize(), formats=["csv", "xlsx"]) for name in tables]
+    return exports + [
+        Export(what=name, label=name.replace("_", " ").capitalize(), formats=["csv", "xlsx"]) for name in tables
+    ]
 
 
 def notes(state: State) -> list[str]:
@@ -96,9 +109,13 @@ def notes(state: State) -> list[str]:
         found.append(current.decision.note if isinstance(current.decision, Zones) else current.decision.tie_note)
     if current.varoc is None:
         found.append(why_no_varoc(current.scores, "predictor"))
-    is_by_hand = current.scores.is_fitted and not current.scores.learner.is_tuned and not current.is_pin and not current.is_empty
+    is_by_hand = (
+        current.scores.is_fitted and not current.scores.learner.is_tuned and not current.is_pin and not current.is_empty
+    )
     if analysis.history.ran_selection and is_by_hand:
-        found.append("If a selection guided these ticks, the cross-validated figures are too high: they do not repeat it.")
+        found.append(
+            "If a selection guided these ticks, the cross-validated figures are too high: they do not repeat it."
+        )
     for new in analysis.new_data:
         found += [f"No curve for the {new.name}. {problem}" for problem in new.problems]
         found += [f"{new.name[0].upper()}{new.name[1:]}: {' '.join(new.notes)}"] if new.notes else []

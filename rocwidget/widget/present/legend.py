@@ -1,6 +1,7 @@
 """The legend, which also manages the curves."""
 
 import math
+import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -15,11 +16,11 @@ from ...plot.look import new_table_name, style_of
 from ...plot.palette import series_style
 from ...results.estimate import in_one
 from ...results.varoc import why_no_varoc
-from ..protocol import Legend, LegendRow, Option
+from ..protocol import Legend, LegendRow, NamePiece, Option
 from .common import look, once_known
 from .tab import look_of
 
-_LONGEST_NAME, _CONTEXT = 40, 5
+_CONTEXT = 7
 
 
 def legend(state: State) -> Legend:
@@ -33,10 +34,12 @@ def legend(state: State) -> Legend:
     for row, itmd in zip(rows, text.aligned(itmds) if is_one_scale else map(text.significant, itmds), strict=True):
         row["itmd"] = itmd
     rows += [_set_aside(pin, settings.words) for pin in settings.pins if pin not in settings.active_pins]
-    for row, short_name in zip(rows, shortened([row["short_name"] for row in rows]), strict=True):
-        row["short_name"] = short_name
+    titles = [row["pieces"][0]["text"] for row in rows]
+    for row, own in zip(rows, titles, strict=True):
+        row["pieces"] = name_pieces(own, [other for other in titles if other != own])
 
-    with_risks = [curve.scores for curve in curves if curve.scores.scale.has_risks]
+    # A marker in focus sets the colours, and has no scale but its own.
+    with_risks = [curve.scores for curve in curves if curve.scores.scale.has_risks and analysis.current.scores.scale.has_risks]
     scales = {"probability": "probability", "log-odds": "log-odds"} if with_risks else {}
     if not any(why_no_varoc(scores, "predictor") for scores in with_risks):
         scales["predictor"] = "own units"
@@ -66,7 +69,7 @@ def _row(analysis: Analysis, curve: Curve, given_name: str | None, new_table: st
     return LegendRow(
         id=curve.color,
         name=curve.name,
-        short_name=scores.own_name or scores.title,
+        pieces=[NamePiece(text=scores.own_name or scores.title, is_shared=False)],
         own_name=given_name or "",
         tags=[*scores.tags, *role],
         look=look(style_of(curve)),
@@ -87,7 +90,7 @@ def _set_aside(pin: Entry, words: Words) -> LegendRow:
     return LegendRow(
         id=pin.color,
         name=name,
-        short_name=name,
+        pieces=[NamePiece(text=name, is_shared=False)],
         own_name=pin.name or "",
         tags=["set aside"],
         look=look(series_style(pin.color)),
@@ -103,26 +106,27 @@ def _set_aside(pin: Entry, words: Words) -> LegendRow:
     )
 
 
-def shortened(names: Sequence[str]) -> list[str]:
-    """Long names, cut where they agree with the nearest other name and kept where they differ."""
-    return [_cut(name, [other for other in names if other != name]) if len(name) > _LONGEST_NAME else name for name in names]
+def name_pieces(name: str, others: Sequence[str]) -> list[NamePiece]:
+    """A name in pieces, so that the page can cut it where it agrees with the nearest other, and not where it differs."""
+    stretches = max((_agreeing(name, other) for other in others), key=_length, default=())
+    pieces, done = [], 0
+    for start, stop in stretches:
+        pieces += [NamePiece(text=name[done:start], is_shared=False), NamePiece(text=name[start:stop], is_shared=True)]
+        done = stop
+    return [piece for piece in [*pieces, NamePiece(text=name[done:], is_shared=False)] if piece["text"]]
 
 
-@lru_cache(maxsize=64)
-def _agreeing(name: str, other: str) -> list[tuple[int, int]]:
-    """The stretches of `name` that `other` has too."""
-    blocks = SequenceMatcher(None, name[:600], other[:600], autojunk=False).get_matching_blocks()
-    return [(block.a, block.a + block.size) for block in blocks if block.size > 2 * _CONTEXT + 1]
+def _length(stretches: Sequence[tuple[int, int]]) -> int:
+    return sum(stop - start for start, stop in stretches)
 
 
-def _cut(name: str, others: Sequence[str]) -> str:
-    stretches = max((_agreeing(name, other) for other in others), key=lambda found: sum(b - a for a, b in found), default=[])
-    excess, gaps = len(name) - _LONGEST_NAME, []
-    for start, stop in sorted(stretches, key=lambda stretch: stretch[0] - stretch[1]):
-        size = min(stop - start - 2 * _CONTEXT, excess + 1)
-        if excess > 0:
-            gaps.append((stop - _CONTEXT - size, stop - _CONTEXT))
-            excess -= size - 1
-    for start, stop in sorted(gaps, reverse=True):
-        name = f"{name[:start]}…{name[stop:]}"
-    return name
+@lru_cache(maxsize=512)
+def _agreeing(name: str, other: str) -> tuple[tuple[int, int], ...]:
+    """The long stretches of `name` that `other` has too. Each leaves its last word to what follows."""
+    stretches = []
+    for start, _, size in SequenceMatcher(None, name[:600], other[:600], autojunk=False).get_matching_blocks():
+        last_word = re.search(r"[^\s_]*[\s_+]*$", name[start : start + size])
+        stop = start + size - min(len(last_word[0]) if last_word else 0, _CONTEXT)
+        if stop - start > _CONTEXT:
+            stretches.append((start, stop))
+    return tuple(stretches)

@@ -69,12 +69,35 @@ def _tiles(analysis: Analysis, new: Curve | None) -> list[Tile]:
             # Predictive values depend on the prevalence, which in new data is another.
             on_new_data = text.percent(getattr(there, rate))
             if rate in ("ppv", "npv") and analysis.prevalence is None:
-                on_new_data += f" at {there.prevalence:.0%}" if there.prevalence > 0.095 else f" at {text.percent(there.prevalence)}"
+                on_new_data += (
+                    f" at {there.prevalence:.0%}"
+                    if there.prevalence > 0.095
+                    else f" at {text.percent(there.prevalence)}"
+                )
                 note = f"At the new data's own prevalence of {text.percent(there.prevalence)}"
-        tiles.append(Tile(label=RATE_NAMES[rate], value=value, interval=interval, cross_validated=corrected, new_data=on_new_data, new_data_note=note))
+        tiles.append(
+            Tile(
+                label=RATE_NAMES[rate],
+                value=value,
+                interval=interval,
+                cross_validated=corrected,
+                new_data=on_new_data,
+                new_data_note=note,
+            )
+        )
     point = curve.points[-1]
     tmd = text.significant(curve.varoc.tmd[point.position]) if curve.varoc and point.tp + point.fp else text.DASH
-    return [*tiles, Tile(label="TMD", value=tmd, interval=curve.varoc.scale if curve.varoc else "", cross_validated="", new_data="", new_data_note="")]
+    return [
+        *tiles,
+        Tile(
+            label="TMD",
+            value=tmd,
+            interval=curve.varoc.scale if curve.varoc else "",
+            cross_validated="",
+            new_data="",
+            new_data_note="",
+        ),
+    ]
 
 
 def _counts(curve: Curve) -> Counts:
@@ -83,9 +106,12 @@ def _counts(curve: Curve) -> Counts:
     if isinstance(curve.decision, Zones):
         grey = ("Grey", low["tp"] - high["tp"], low["fp"] - high["fp"])
         rows = [("Rule in", high["tp"], high["fp"]), grey, ("Rule out", low["fn"], low["tn"])]
-    notes = [f"{sample.n_censored:,} censored" if sample.n_censored else "", "rates are weighted" if sample.is_weighted else ""]
+    notes = [
+        f"{sample.n_censored:,} censored" if sample.n_censored else "",
+        "weighted rates" if sample.is_weighted else "",
+    ]
     return Counts(
         header=["Cases", "Controls"],
         rows=[[name, f"{cases:,}", f"{controls:,}"] for name, cases, controls in rows],
-        note="; ".join(filter(None, notes)),
+        note=" · ".join(filter(None, notes)),
     )

@@ -58,10 +58,19 @@ def present(state: State, before: Screen | None) -> Screen:
         readout=readout(state),
         legend=legend(state),
         screening=columns.screening(state, offers),
-        columns=memo.call(columns.column_rows, state.survey, settings.typed_terms, settings.words, frozenset(settings.allowed + settings.categorical)),
+        columns=memo.call(
+            columns.column_rows,
+            state.survey,
+            settings.typed_terms,
+            settings.words,
+            frozenset(settings.allowed + settings.categorical),
+        ),
         ticks=columns.ticks(state, offers, memo.call(_count_with_missing_codes, state.survey)),
         header=header.header(state, offers, memo.call(outcome_candidates, table), is_guess),
-        frames={name: frame(each, name in MAIN_PANELS, _colors(each) if name in MAIN_PANELS else []) for name, each in panels.items()},
+        frames={
+            name: frame(each, name in MAIN_PANELS, _colors(each) if name in MAIN_PANELS else [])
+            for name, each in panels.items()
+        },
         cursors={name: cursors(each) for name, each in panels.items()},
         tab=shown_tab,
         steps=Steps(can_undo=state.can_undo, can_redo=state.can_redo),

@@ -13,7 +13,22 @@ from ...plot.panels import available, panel
 from ..offers import Offers
 from ..protocol import Control, Option, Tab, Table
 
-LABELS = dict(zip(TABS, ("Distribution", "Trade-off", "Coefficients", "Compare", "Subgroups", "Calibration", "Decision curve", "Over time"), strict=True))
+LABELS = dict(
+    zip(
+        TABS,
+        (
+            "Distribution",
+            "Trade-off",
+            "Coefficients",
+            "Compare",
+            "Subgroups",
+            "Calibration",
+            "Decision curve",
+            "Over time",
+        ),
+        strict=True,
+    )
+)
 _MODEL_PLOTS = {"coefficients": "Odds ratios", "effects": "Effects", "nomogram": "Nomogram", "path": "Penalty's path"}
 _MOST_CHOICES = 300
 
@@ -21,7 +36,11 @@ _MOST_CHOICES = 300
 def _predictors(state: State) -> dict[Hashable, bool]:
     """The current model's columns, and whether each has levels."""
     scores = state.analysis.current.scores
-    return {source.column: each.levels is not None for source, each in scores.model.inputs.items()} if scores.is_model else {}
+    return (
+        {source.column: each.levels is not None for source, each in scores.model.inputs.items()}
+        if scores.is_model
+        else {}
+    )
 
 
 def look_of(state: State, resolution: int = SCREEN) -> Look:
@@ -53,7 +72,11 @@ def panels_of(state: State) -> list[str]:
 def tab(state: State, offers: Offers) -> tuple[Tab, list[Panel]]:
     """While a slow figure is on its way the tab `is_pending`, and has no panels or tables yet."""
     analysis, name = state.analysis, state.settings.view.tab
-    tabs = [Option(value=key, label=label) for key, label in LABELS.items() if key != "time" or analysis.sample.timeline or name == key]
+    tabs = [
+        Option(value=key, label=label)
+        for key, label in LABELS.items()
+        if key != "time" or analysis.sample.timeline or name == key
+    ]
     shown = Tab(tabs=tabs, open=name, layout="none", controls=[], tables=[], note="", is_pending=False)
     if name is None:
         return shown, []
@@ -73,14 +96,19 @@ def tab(state: State, offers: Offers) -> tuple[Tab, list[Panel]]:
     except ValueError as error:
         shown["note"] = str(error)
         return shown, []
-    shown["tables"] = [Table(title=each.title, header=list(each.header), rows=[list(row) for row in each.rows], notes=list(each.notes)) for each in summaries]
+    shown["tables"] = [
+        Table(title=each.title, header=list(each.header), rows=[list(row) for row in each.rows], notes=list(each.notes))
+        for each in summaries
+    ]
     if panels:
-        shown["layout"] = "two" if len(panels) == 2 else "wide" if panels[0].wide else "one"
+        shown["layout"] = "two" if len(panels) == 2 else "wide" if panels[0].wide or not summaries else "one"
     return shown, panels
 
 
 def _picker(name: str, label: str, options: Mapping[int, str] | Mapping[str, str], value: int | str) -> Control:
-    return Control(name=name, label=label, options=[Option(value=key, label=words) for key, words in options.items()], value=value)
+    return Control(
+        name=name, label=label, options=[Option(value=key, label=words) for key, words in options.items()], value=value
+    )
 
 
 def _controls(state: State, offers: Offers) -> list[Control]:
@@ -93,16 +121,28 @@ def _controls(state: State, offers: Offers) -> list[Control]:
     chosen = -1 if variable is None else offers.number(variable)
     match view.tab:
         case "distribution":
-            controls = [_picker("variable", "Variable", {-1: "Predicted probability", **columns(predictors)}, chosen)] if scores.is_model else []
+            controls = (
+                [_picker("variable", "Variable", {-1: "Predicted probability", **columns(predictors)}, chosen)]
+                if scores.is_model
+                else []
+            )
             if not predictors.get(variable):
-                controls.append(_picker("kind", "Plot", {kind: kind.capitalize() for kind in DISTRIBUTION_KINDS}, view.kind))
+                controls.append(
+                    _picker("kind", "Plot", {kind: kind.capitalize() for kind in DISTRIBUTION_KINDS}, view.kind)
+                )
             return controls
         case "coefficients" if predictors:
             possible, plot = available(state.analysis), _model_plot(state)
-            controls = [_picker("model_plot", "Plot", {key: label for key, label in _MODEL_PLOTS.items() if key in possible}, plot)]
+            controls = [
+                _picker(
+                    "model_plot", "Plot", {key: label for key, label in _MODEL_PLOTS.items() if key in possible}, plot
+                )
+            ]
             if plot == "effects":
                 options = columns(predictors)
-                controls.append(_picker("variable", "Variable", options, chosen if chosen in options else next(iter(options))))
+                controls.append(
+                    _picker("variable", "Variable", options, chosen if chosen in options else next(iter(options)))
+                )
             return controls
         case "subgroups":
             return _subgroup_controls(state, offers, columns(_splitting_columns(state)))
@@ -114,8 +154,18 @@ def _controls(state: State, offers: Offers) -> list[Control]:
 
 def _splitting_columns(state: State) -> list[Hashable]:
     """Those with levels come first, since a wide table's list is cut short."""
-    usable = {name: known for name, known in state.survey.columns.items() if not known.problem and name not in state.settings.outcome_columns}
-    return sorted(usable, key=lambda name: (name != state.settings.by and len(usable) > _MOST_CHOICES, not (usable[name].n_levels or usable[name].n_codes)))
+    usable = {
+        name: known
+        for name, known in state.survey.columns.items()
+        if not known.problem and name not in state.settings.outcome_columns
+    }
+    return sorted(
+        usable,
+        key=lambda name: (
+            name != state.settings.by and len(usable) > _MOST_CHOICES,
+            not (usable[name].n_levels or usable[name].n_codes),
+        ),
+    )
 
 
 def _subgroup_controls(state: State, offers: Offers, columns: dict[int, str]) -> list[Control]:
