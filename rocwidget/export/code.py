@@ -10,9 +10,11 @@ from ..analysis.saving import choices_as_json
 from ..analysis.session import State
 from ..analysis.settings import Entry
 from ..data.formula_text import is_harmless
+from ..data.sample import Sample
 from ..data.terms import quoted
 from ..learn.methods import Best, Firth, Penalised
 from ..learn.stepwise import Stepwise
+from ..results.new_data import apply, enrol_new
 from ..results.zones import Zones
 
 _LINE, _INDENT = 88, "    "
@@ -169,11 +171,16 @@ def _decision(target: str, source: str, curve: Curve) -> str:
     )
 
 
-def _check(name: str, curve: Curve, table: str) -> str:
+def _check(name: str, sample: Sample, table: str) -> str:
     """Run beside another table of the same name, the code must not quietly give other results."""
-    sample = curve.scores.sample
-    complaint = f"`{table}` is not the table of this analysis"
+    complaint = f"`{table}` is another table"
     return f"assert ({name}.n, {name}.n_cases) == ({sample.n}, {sample.n_cases}), {_flat(complaint)}"
+
+
+def _alone(curve: Curve, new_table: str) -> Sample:
+    """The new data's rows for this curve, whatever the other curves cost there."""
+    shared = curve.on_new_data[new_table].scores.sample
+    return apply(curve.scores, enrol_new(shared.table, shared.classes, shared.study, shared.words)).sample
 
 
 def analysis_code(state: State) -> str:
@@ -183,7 +190,7 @@ def analysis_code(state: State) -> str:
     preparing, data, new = _preparing(state, [each.name for each in analysis.new_data])
     fitting = [
         *_curve(name, state, entries[current.color], current, data),
-        _check(name, current, "data"),
+        _check(name, analysis.sample, "data"),
         _decision("point", name, current),
     ]
 
@@ -202,6 +209,8 @@ def analysis_code(state: State) -> str:
     for number, (key, table) in enumerate(applied.items(), start=1):
         target = "evaluation" if len(applied) == 1 else f"evaluation_{number}"
         evaluating.append(f"{target} = {name}.evaluate({table}, point)")
+        if table != "held_out":
+            evaluating.append(_check(target, _alone(current, key), "validation"))
     colors = [curve.color for curve in shown]
     drawing = _call(
         "figure",

@@ -12,6 +12,9 @@ from .lines import line_traits
 from .present.frame import short
 from .protocol import Margin
 
+# bqplot would choose ticks of its own if it were given none.
+_OUT_OF_SIGHT = 9.0
+
 
 class Plane:
     """A pair of axes. Everything is drawn in fractions of them, so all figures can share the two scales."""
@@ -32,11 +35,12 @@ class Plane:
                 for at, name in axis.ticks.items()
             }
             with drawn.hold_sync():
-                drawn.tick_values = np.array(list(names) or [0.5])
+                drawn.tick_values = np.array(list(names) or [_OUT_OF_SIGHT])
                 drawn.tick_labels = {
-                    f"{at:.6f}".rstrip("0").rstrip("."): name for at, name in (names or {0.5: ""}).items()
+                    f"{at:.6f}".rstrip("0").rstrip("."): name for at, name in (names or {_OUT_OF_SIGHT: ""}).items()
                 }
-                drawn.label, drawn.grid_lines = axis.label, "none" if axis.hidden else "solid"
+                drawn.label = short(axis.label, 44 if drawn is self.y else 60)
+                drawn.grid_lines = "none" if axis.hidden else "solid"
             self._shown[drawn] = axis
         self.y.label_offset = f"{margin['left'] - 12}px"
 

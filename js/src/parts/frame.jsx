@@ -1,6 +1,6 @@
 /** @import { ComponentChildren } from "preact" */
-/** @import { ColorBar, Hovered } from "../protocol" */
-import { useContext, useRef, useState } from "preact/hooks";
+/** @import { ColorBar, Hovered, PlotText } from "../protocol" */
+import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Picker } from "../controls/inputs.jsx";
 import { Sample } from "../controls/symbol.jsx";
 import { Term } from "../controls/term.jsx";
@@ -20,7 +20,7 @@ export function Frame({ name, heading, children }) {
   if (!frame) return null;
   const { top, right, bottom, left } = frame.margin;
   return (
-    <div class={`rw-frame rw-${name}`} style={name in MAIN ? undefined : { height: `${frame.height}px` }}>
+    <div class={`rw-frame rw-${name}`} style={name in MAIN ? undefined : { minHeight: `${frame.height}px` }}>
       <div class="rw-frame-header" style={{ height: `${top}px` }}>
         {heading}
         {frame.keys.map((key) => (
@@ -32,16 +32,45 @@ export function Frame({ name, heading, children }) {
       </div>
       <div class="rw-plot" style={{ inset: `${top}px ${right}px ${bottom}px ${left}px` }}>
         <div role="img" aria-label={frame.description}>
-          {frame.texts.map((text, place) => (
-            <span key={place} class={`rw-text rw-to-${text.align}`} style={at(text)}>
-              {text.text}
-            </span>
-          ))}
+          <Texts texts={frame.texts} />
           <Cursors name={name} />
         </div>
         {children}
       </div>
     </div>
+  );
+}
+
+/**
+ * Where two would collide, the later one goes a line lower, or is left out if that does not help.
+ * @param {{ texts: PlotText[] }} props
+ */
+function Texts({ texts }) {
+  const holder = useRef(/** @type {HTMLSpanElement | null} */ (null));
+  useLayoutEffect(() => {
+    const taken = /** @type {DOMRect[]} */ ([]);
+    const collides = (/** @type {DOMRect} */ a) =>
+      taken.some(
+        (b) => a.left < b.right + 2 && b.left < a.right + 2 && a.top < b.bottom - 3 && b.top < a.bottom - 3,
+      );
+    for (const label of /** @type {Iterable<HTMLElement>} */ (holder.current?.children ?? [])) {
+      const isNumber = !/\p{L}/u.test(label.textContent ?? "");
+      const fits = (isNumber ? ["0"] : ["0", "-12px", "12px"]).some((lift) => {
+        label.style.marginBottom = lift;
+        return !collides(label.getBoundingClientRect());
+      });
+      label.style.visibility = fits ? "" : "hidden";
+      if (fits) taken.push(label.getBoundingClientRect());
+    }
+  }, [texts]);
+  return (
+    <span ref={holder}>
+      {texts.map((text, place) => (
+        <span key={place} class={`rw-text rw-to-${text.align}`} style={at(text)}>
+          {text.text}
+        </span>
+      ))}
+    </span>
   );
 }
 

@@ -7,25 +7,25 @@ from ..protocol import ColorBar, Cursor, Frame, Key, Margin, PlotText
 from .common import look
 
 _LONGEST_NAME = 26
-# In pixels: a character of a tick label, and a named row.
-_CHARACTER, _ROW = 6.4, 22
+# In pixels: a character of a tick label, a named row, and a row with a labelled scale.
+_CHARACTER, _ROW, _SCALE_ROW = 6.4, 22, 46
 
 
-def short(name: str) -> str:
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
+def short(name: str, most: int = _LONGEST_NAME) -> str:
+    half = most // 2
+    return name if len(name) <= most else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def frame(panel: Panel, is_main: bool, colors: list[str]) -> Frame:
-    """The two main panels carry their titles. A tab's panel is named by its tab, and needs the room for its keys."""
+    """The two main panels carry their titles. A tab's panel is named by its tab, and needs the room for its keys.
+
+    A panel's `row_values` are left out, since the tab's table gives them.
+    """
     longest = max((len(short(name)) for name in panel.y.ticks.values()), default=0)
     left = max(round(_CHARACTER * longest) + (26 if panel.y.label else 16), 46)
-    widest_value = max(map(len, [panel.row_values_title, *panel.row_values])) if panel.row_values else 0
     keys = [Key(text=key.text, kind=key.kind, look=look(key.style)) for key in panel.keys if key.style]
-    key_lines = sum(len(key["text"]) + 7 for key in keys) // 70 + 1
-    margin = Margin(
-        top=30 if is_main else 14 + 16 * key_lines, right=round(6 * widest_value) + 10, bottom=38, left=left
-    )
+    key_lines = sum(len(key["text"]) + 7 for key in keys) // (130 if panel.wide else 62) + 1
+    margin = Margin(top=30 if is_main else 14 + 16 * key_lines, right=10, bottom=38, left=left)
     texts = [
         PlotText(
             x=round(panel.x.fraction(mark.x), 4), y=round(panel.y.fraction(mark.y), 4), text=mark.text, align=mark.align
@@ -33,12 +33,12 @@ def frame(panel: Panel, is_main: bool, colors: list[str]) -> Frame:
         for mark in panel.marks
         if isinstance(mark, Label)
     ]
-    rows = zip(panel.y.ticks, panel.row_values, strict=False)
-    texts += [PlotText(x=1.02, y=round(panel.y.fraction(at), 4), text=value, align="left") for at, value in rows]
     return Frame(
         description=f"{panel.title}: {panel.y.label or 'rows'} against {panel.x.label}",
         margin=margin,
-        height=(max(_ROW * panel.rows, 110) if panel.rows else 250) + margin["top"] + margin["bottom"],
+        height=(max((_SCALE_ROW if texts else _ROW) * panel.rows, 110) if panel.rows else 250)
+        + margin["top"]
+        + margin["bottom"],
         keys=keys,
         texts=texts,
         color_bar=_color_bar(panel),

@@ -39,7 +39,9 @@ def legend(state: State) -> Legend:
         row["pieces"] = name_pieces(own, [other for other in titles if other != own])
 
     # A marker in focus sets the colours, and has no scale but its own.
-    with_risks = [curve.scores for curve in curves if curve.scores.scale.has_risks and analysis.current.scores.scale.has_risks]
+    with_risks = [
+        curve.scores for curve in curves if curve.scores.scale.has_risks and analysis.current.scores.scale.has_risks
+    ]
     scales = {"probability": "probability", "log-odds": "log-odds"} if with_risks else {}
     if not any(why_no_varoc(scores, "predictor") for scores in with_risks):
         scales["predictor"] = "own units"
