@@ -42,6 +42,15 @@ def require_count(what: str, value: object, least: int, most: int) -> int:
     return int(value)
 
 
+def require_seed(seed: object) -> int | None:
+    return None if seed is None else require_count("seed", seed, 0, 2**64 - 1)
+
+
+def require_name(name: object) -> None:
+    if not isinstance(name, str | None):
+        raise ValueError(f"name is text, not {name!r}.")
+
+
 def require_number(what: str, value: object) -> float:
     if not isinstance(value, Real) or math.isnan(value):
         raise ValueError(f"{what} must be a number, not {value!r}.")

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from hypothesis import assume
 from hypothesis import strategies as st
+from scipy.special import logit, ndtr
 
 import rocwidget as rw
 
@@ -60,3 +61,33 @@ def tables(draw):
     y = strength * (a - b) / spread + generator.logistic(size=n) > 0
     assume(2 <= y.sum() <= n - 2)
     return pd.DataFrame({"a": a, "b": b, "g": generator.choice(list("pqr"), n), "y": y.astype(int)})
+
+
+def cohort(n, slopes, seed=0, *, shared=0.0):
+    """`simulated`, with a weight `w`, pairs of rows `id`, a `site`, and follow-up to a `time` with a `status`.
+
+    Those with `y` = 1 have the event by time 5, unless censored first. `shared` makes a pair's rows alike.
+    """
+    generator = np.random.default_rng(seed)
+
+    def noise(*shape):
+        own, common = generator.normal(size=(n, *shape)), generator.normal(size=(n, *shape))[np.arange(n) // 2]
+        return np.sqrt(1 - shared) * own + np.sqrt(shared) * common
+
+    x = noise(len(slopes))
+    y = x @ slopes + logit(ndtr(noise())) > 0
+    competes = ~y & (generator.random(n) < 0.2)
+    ends = np.where(y | competes, generator.uniform(0.1, 5, n), generator.uniform(5.1, 12, n))
+    lost = generator.exponential(15, n)
+    status = np.where(lost < ends, "censored", np.where(competes, "other", "event"))
+    data = pd.DataFrame(x, columns=[f"x{i}" for i in range(len(slopes))])
+    design = {"w": generator.uniform(0.5, 3, n), "id": np.arange(n) // 2, "site": np.arange(n) // 2 % 4}
+    return data.assign(y=y.astype(int), time=np.minimum(ends, lost), status=status, **design)
+
+
+FOLLOW_UP = {"positive": "event", "time": "time", "horizon": 5, "censored": "censored"}
+
+
+def with_gaps(data, columns, share=0.15, seed=0):
+    gaps = np.random.default_rng(seed).random((len(data), len(columns))) < share
+    return data.assign(**data[columns].mask(gaps))

@@ -1,7 +1,8 @@
 """The faces of a curve: what all share, the ROC curve itself, and risks that are judged frozen."""
 
+import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -17,6 +18,7 @@ from ..checks import checks_keywords, require_choice, require_prevalence, requir
 from ..data.split import Bands, Split, series_for
 from ..data.study import group_codes
 from ..data.table import Table
+from ..data.terms import column_names
 from ..display import Displayed, Summary
 from ..export.report import write_report
 from ..learn.cutoff import SCALE_NAMES, Cutoff
@@ -26,7 +28,7 @@ from ..results.calibration import Calibration
 from ..results.decision import DecisionCurve
 from ..results.description import curve_notes, sample_notes
 from ..results.estimate import estimates_table
-from ..results.frozen import frozen_estimates, frozen_summary, recalibrated
+from ..results.frozen import frozen_estimates, frozen_summary, recalibrated, table_with_risks
 from ..results.point import Point, threshold_table
 from ..results.rules import Rule
 from ..results.scores import Scores
@@ -34,6 +36,11 @@ from ..results.subgroups import Subgroups
 from ..results.varoc import VAROC
 from ..results.zones import Decision, Zones, typed_zones
 from ..stats.intervals import Interval
+
+
+def _applied(scores: Scores, new: Any) -> Scores:
+    sample = scores.sample
+    return new_data.apply(scores, new_data.enrol_new(Table.of(new), sample.classes, sample.study, sample.words))
 
 
 @dataclass(frozen=True, repr=False)
@@ -133,25 +140,24 @@ class Curve(Displayed):
                 raise ValueError("leave_out= refits once for each centre, and takes no method, resamples or groups.")
             return centres.leave_out(decision, Split.of(sample, leave_out))
         if groups is not None:
-            decision = validation.with_groups(
-                decision, sample.rows.pick(group_codes([series_for(sample, groups, "groups")]))
-            )
+            codes = group_codes([series_for(sample, groups, "groups")])
+            decision = validation.with_groups(decision, sample.rows.pick(codes))
         return validation.validate(decision, method, resamples, seed)
 
     def evaluate(self, new: Any, point: Decision | None = None) -> "Evaluation":
         """The frozen scores, and the printed cutoff of `point` (by default Youden's), on another table."""
-        decision, sample = self.decision(point), self.scores.sample
-        applied = new_data.apply(
-            self.scores, new_data.enrol_new(Table.of(new), sample.classes, sample.study, sample.words)
-        )
+        decision, applied = self.decision(point), _applied(self.scores, new)
         return Evaluation(applied, decision.on(applied), tuple(new_data.new_data_notes(self.scores, applied)))
 
     @checks_keywords
     def refit(self, *, complete: Sequence[Hashable]) -> Any:
         """The same curve on the rows that also have these columns. A selection keeps its predictors."""
         sample = self.scores.sample
-        gaps = {sample.table.resolve(name): sample.table.gaps(name) for name in complete}
-        return type(self)(self.scores.on(sample.requiring(gaps)))
+        gaps = {name: sample.table.gaps(name) for name in column_names(sample.table, complete)}
+        return self._with_scores(self.scores.on(sample.requiring(gaps)))
+
+    def _with_scores(self, scores: Scores) -> "Curve":
+        return replace(self, scores=scores)
 
     @cached_property
     def calibration(self) -> Calibration:
@@ -225,7 +231,8 @@ class ROC(Curve):
         """A row per distinct score, and a last one where nobody is positive.
 
         The last row's cutoff is infinite for a marker, and NaN for a risk. A model with one numeric
-        predictor also has its `predictor_value`. PPV and NPV are at `prevalence`, by default the sample's.
+        predictor also has its `predictor_value`, and one whose risks round to the same number its
+        `log_odds`. PPV and NPV are at `prevalence`, by default the sample's.
         """
         return threshold_table(self.scores, require_prevalence(prevalence))
 
@@ -304,7 +311,7 @@ class ROC(Curve):
         ]
         name, p_value = area.curve_test(scores)
         caveat = ", not adjusted for selection" if scores.is_fitted and scores.learner.is_tuned else ""
-        test = text.sentence(f"{name} {text.p_phrase(p_value)}{caveat}") if name else ""
+        test = "" if math.isnan(p_value) else text.sentence(f"{name} {text.p_phrase(p_value)}{caveat}")
         first = " ".join(filter(None, [f"{scores.sample.class_counts}.", test, best.tie_note]))
         notes = [first, *([] if scores.is_model else self.notes)]
         return Summary(f"ROC curve of {self.name}", ("Measure", "Estimate", "95% CI"), rows, notes)
@@ -327,6 +334,10 @@ class Evaluation(Curve):
 
     def decision(self, point: Decision | None) -> Decision:
         return super().decision(self.point if point is None else point)
+
+    def _with_scores(self, scores: Scores) -> "Evaluation":
+        # A cutoff that came from other data stays frozen. Otherwise Youden's is found again.
+        return replace(self, scores=scores, point=self.point.on(scores) if scores.origin == "applied" else None)
 
     @property
     def notes(self) -> list[str]:
@@ -355,7 +366,7 @@ class Evaluation(Curve):
 
     def recalibrate(self, slope: bool = True) -> "RecalibratedRisk":
         """Fit an intercept and a slope to the risks' log-odds; with `slope=False`, the intercept alone."""
-        return RecalibratedRisk(recalibrated(self.scores, slope))
+        return RecalibratedRisk(recalibrated(self.scores, slope), original=self.scores)
 
     def table(self) -> pd.DataFrame:
         """Each measure's `estimate`, and its 95% `ci_low` and `ci_high`."""
@@ -365,8 +376,26 @@ class Evaluation(Curve):
         return frozen_summary(self.point, self.notes)
 
 
+@dataclass(frozen=True, repr=False)
 class RecalibratedRisk(Evaluation):
-    """The result of `recalibrate`. Its figures are apparent ones, which `validate` corrects."""
+    """The result of `recalibrate`. Its figures are apparent ones, which `validate` corrects.
+
+    Attributes:
+        original: The scores whose risks were recalibrated.
+    """
+
+    original: Scores | None = None
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know about this result."""
+        return ["The risks were recalibrated on these same rows: validate() corrects the figures.", *super().notes]
+
+    def evaluate(self, new: Any, point: Decision | None = None) -> Evaluation:
+        """The recalibrated risks, frozen, on a table that has what the original risks need."""
+        if self.original is not None:
+            new = table_with_risks(_applied(self.original, new))
+        return super().evaluate(new, point)
 
     @property
     def intercept(self) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..checks import checks_keywords
+from ..checks import checks_keywords, require_name
 from ..data.enrolment import enrol
 from ..data.formula import read_terms
 from ..data.preparation import Preparation
@@ -79,13 +79,11 @@ def fit(
     outcome, terms = read_terms(table, formula, outcome, predictors, study.columns)
     if outcome is None:
         raise ValueError("Name the outcome, with outcome= or in a formula such as 'y ~ a + b'.")
-    if not isinstance(name, str | None):
-        raise ValueError(f"name is text, not {name!r}.")
+    require_name(name)
     categories = set(column_names(table, categorical))
     terms = [term.with_categories(categories) for term in terms]
-    learner = Regression(
-        tuple(terms), read_method(penalty, strength, top), read_missing(missing, imputations), imputations
-    )
+    method, impute = read_method(penalty, strength, top), read_missing(missing, imputations)
+    learner = Regression(tuple(terms), method, impute, imputations)
     sample = enrol(table, outcome, positive, censored=censored, study=study, words=Words.read(table, labels, subjects))
     extra = {column: table.gaps(column) for column in column_names(table, complete) if column not in sample.gaps}
     return Model(Scores.learn(learner, sample.requiring(extra) if extra else sample, name))

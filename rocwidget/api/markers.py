@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..checks import checks_keywords, refuse_unknown
+from ..checks import checks_keywords, refuse_unknown, require_name
 from ..data.convert import as_series
 from ..data.enrolment import enrol
 from ..data.pairing import align
@@ -16,9 +16,11 @@ from ..data.terms import as_list, column_names
 from ..data.words import Words
 from ..learn.as_is import AsIs, Role
 from ..results import screen as screening
-from ..results.scores import Scores, with_columns
+from ..results.scores import Scores, require_predictors
 from ..results.varoc import VAROC
 from .curve import ROC, Evaluation
+
+_OPTIONS = ("weights", "groups", "time", "horizon", "censored", "name", "labels", "subjects")
 
 
 @checks_keywords
@@ -69,6 +71,7 @@ def varoc(y: Any, score: Any, positive: Hashable | None = None, direction: str =
         >>> rw.varoc([0, 0, 1, 1], [1, 2, 5, 7]).itmd
         4.0
     """
+    refuse_unknown("varoc", options, _OPTIONS)
     return roc(y, score, positive, direction, **options).varoc
 
 
@@ -81,7 +84,7 @@ def risk(y: Any, probabilities: Any, positive: Hashable | None = None, **options
         >>> round(rw.risk([0, 0, 1, 1], [0.1, 0.4, 0.3, 0.8]).brier, 3)
         0.175
     """
-    refuse_unknown("risk", options, ("weights", "groups", "time", "horizon", "censored", "name", "labels", "subjects"))
+    refuse_unknown("risk", options, _OPTIONS)
     return Evaluation(_given(y, probabilities, "risk", "higher", positive, **options))
 
 
@@ -101,6 +104,7 @@ def _given(
     subjects: str | None = None,
 ) -> Scores:
     """Makes a table of the loose columns, so that from here on they are treated as any table's."""
+    require_name(name)
     outcomes = as_series(y, "outcome")
     index = next((values.index for values in (y, score) if isinstance(values, pd.Series)), None)
     order = outcomes.index if index is None or len(index) != len(outcomes) else index
@@ -180,6 +184,6 @@ def screen(
     names = screening.numeric_columns(sample) if markers is None else column_names(table, markers)
     if not names:
         raise ValueError("There is no numeric column to screen.")
-    with_columns(sample, dict.fromkeys(names))
+    require_predictors(sample, names)
     screened = screening.screen(sample, names, test, seed)
     return screened.sort_values(["p_value", "itmd_per_sd"], ascending=[True, False])

@@ -104,11 +104,9 @@ class Model(Curve):
         """The same fit as a statsmodels result, for `summary()`, margins and diagnostics."""
         scores = self.scores
         if self.method != "ml" or math.isnan(self.deviance):
-            reason = (
-                self.notes[0]
-                if scores.model.separated
-                else "It has a penalty, weights, groups, follow-up or imputation."
-            )
+            reason = "It has a penalty, weights, groups, follow-up or imputation."
+            if scores.model.separated:
+                reason = self.notes[0]
             raise ValueError(f"statsmodels cannot represent this fit. {reason} Use .coefficients instead.")
         from statsmodels.discrete.discrete_model import Logit
 

@@ -16,6 +16,8 @@ from ..results.coefficients import nested_test
 from ..results.scores import Scores
 from .model import Model
 
+_HEADINGS = {"deviance": "Deviance", "aic": "AIC", "bic": "BIC", "wald": "Wald"}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Stepwise(Displayed):
@@ -57,7 +59,9 @@ class Stepwise(Displayed):
             f"Initial against final: {name} {text.fixed(test.statistic)} on {test.df} df, "
             f"{text.p_phrase(test.p_value)}, not adjusted for selection.",
         ]
-        header = ("Step", "df", *(figure.upper() if len(figure) == 3 else figure.capitalize() for figure in figures))
+        if "wald" in figures:
+            notes.append("There is no likelihood here, so each term's Wald statistic stands in for its deviance.")
+        header = ("Step", "df", *(_HEADINGS[figure] for figure in figures))
         return Summary(f"Steps of {scores.regression.method}", header, rows, notes)
 
 

@@ -13,10 +13,15 @@ from .problems import MAX_LEVELS
 _COPY_DEEPLY = int(pd.__version__.split(".")[0]) < 3
 
 
+def own_copy(data: Any) -> Any:
+    """Of a pandas table or column, safe from later edits to the original."""
+    return data.copy(deep=_COPY_DEEPLY)
+
+
 def as_frame(data: Any) -> pd.DataFrame:
     """A table of our own, which later edits to `data` do not reach."""
     if isinstance(data, pd.DataFrame):
-        return data.copy(deep=_COPY_DEEPLY)
+        return own_copy(data)
     if hasattr(data, "to_pandas") and hasattr(data, "columns"):
         frame = _to_pandas(data)
         for position, dtype in enumerate(frame.dtypes):
@@ -41,7 +46,7 @@ def as_series(values: Any, role: str) -> pd.Series:
             f"The {role} must be one column of values, such as data['name'], "
             f"not {type(values).__name__} of shape {np.shape(values)}."
         )
-    return _with_sorted_levels(values) if isinstance(values, pd.Series) else pd.Series(values, copy=False)
+    return _with_sorted_levels(values) if isinstance(values, pd.Series) else pd.Series(values, copy=True)
 
 
 def in_plain_storage(series: pd.Series) -> pd.Series:

@@ -10,9 +10,9 @@ from ..text import listing
 from .column import recode
 from .rows import Classes
 from .sample import Enrolled, Sample, renumbered
-from .study import Study, event_classes, group_codes, read_amounts
+from .study import PLAIN_STUDY, Study, combined_codes, event_classes, read_amounts, value_codes
 from .table import Table
-from .words import Words
+from .words import NO_WORDS, Words
 
 
 def enrol(
@@ -21,8 +21,8 @@ def enrol(
     positive: Hashable | None = None,
     *,
     censored: Hashable | None = None,
-    study: Study = Study(),
-    words: Words = Words(),
+    study: Study = PLAIN_STUDY,
+    words: Words = NO_WORDS,
     else_rarer: bool = False,
 ) -> Sample:
     """Without `positive`, take the obvious value; failing that ask, or with `else_rarer` take the rarer one."""
@@ -64,8 +64,9 @@ def _sample(
         time = read_amounts(table, study.time, "times")
         gaps[study.time] = np.isnan(time)
     if study.groups:
-        groups = group_codes([table.series(name) for name in study.groups])
-        gaps |= {name: group_codes([table.series(name)]) < 0 for name in study.groups}
+        codes = {name: value_codes(table.series(name)) for name in study.groups}
+        groups = combined_codes(list(codes.values()))
+        gaps |= {name: of_column < 0 for name, of_column in codes.items()}
     rows = table.complete(gaps.values())
     return Sample(
         table,

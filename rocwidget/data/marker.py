@@ -5,9 +5,10 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NoReturn, Protocol
 
+import numpy as np
 import pandas as pd
 
-from ..text import listing
+from ..text import count, listing
 from . import bands, spelling
 from .cells import Cells
 from .column import Column, read_column, read_numbers
@@ -98,9 +99,8 @@ def have_own_order(levels: Sequence[Hashable]) -> bool:
 def _measured(column: Column) -> Marker:
     if not column.has_infinities:
         return Marker(column)
-    return Marker(
-        column, no_means_reason=f"Column {column.name!r} has infinite values, which have no mean. Correct them."
-    )
+    infinite = count(int(np.isinf(column.values).sum()), "infinite value")
+    return Marker(column, no_means_reason=f"Column {column.name!r} has {infinite}, and so no mean. Correct the table.")
 
 
 def _read_measurements(series: pd.Series, name: Hashable) -> Column:

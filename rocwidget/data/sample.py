@@ -9,14 +9,13 @@ import numpy as np
 
 from ..stats.arrays import Floats, Ints, Mask
 from ..stats.censoring import Timeline
-from ..stats.groups import count_groups
 from ..stats.ranking import Ranking
 from ..text import count, listing
 from .attrition import Attrition
 from .rows import Classes, Rows
-from .study import Study
+from .study import PLAIN_STUDY, Study
 from .table import Table
-from .words import Words
+from .words import NO_WORDS, Words
 
 # With fewer groups than the first, p-values run small; with fewer than the second, variances mean nothing.
 FEW_GROUPS, TOO_FEW_GROUPS = 30, 10
@@ -45,8 +44,8 @@ class Sample:
     has_event: Mask
     gaps: Mapping[Hashable, Mask | None]
     enrolled: Enrolled
-    study: Study = Study()
-    words: Words = Words()
+    study: Study = PLAIN_STUDY
+    words: Words = NO_WORDS
     sampling_weights: Floats | None = None
     groups: Ints | None = None
     timeline: Timeline | None = None
@@ -63,7 +62,7 @@ class Sample:
 
     @cached_property
     def is_case(self) -> Mask:
-        if self.timeline is None:
+        if self.study.horizon is None:
             return self.has_event
         return self.has_event & (self.time <= self.study.horizon)
 
@@ -75,7 +74,7 @@ class Sample:
     @cached_property
     def is_censored(self) -> Mask:
         """Whether follow-up ended before the horizon, which leaves a row neither case nor control."""
-        if self.timeline is None:
+        if self.timeline is None or self.study.horizon is None:
             return np.zeros(self.n, dtype=bool)
         return self.timeline.is_censored & (self.time < self.study.horizon)
 
@@ -107,11 +106,11 @@ class Sample:
     @cached_property
     def n_groups(self) -> int:
         """The number of independent units."""
-        return count_groups(np.ones(self.n, dtype=bool), self.groups)
+        return self.n if self.groups is None else int(self.groups.max(initial=-1)) + 1
 
     @property
     def has_variances(self) -> bool:
-        return not self.study.groups or self.n_groups >= TOO_FEW_GROUPS
+        return self.groups is None or self.n_groups >= TOO_FEW_GROUPS
 
     @cached_property
     def weights_before_censoring(self) -> Floats | None:
@@ -136,11 +135,12 @@ class Sample:
             return self.weights
         return self.weights * ((self.n if self.drawn is None else len(self.drawn)) / self.weights.sum())
 
-    @property
+    @cached_property
     def prevalence(self) -> float:
-        return (
-            self.n_cases / self.n if self.weights is None else float(self.weights @ self.is_case / self.weights.sum())
-        )
+        if self.weights is None:
+            return self.n_cases / self.n
+        total = float(self.weights.sum())
+        return float(self.weights @ self.is_case) / total if total else 0.0
 
     def rank(self, scores: Floats, tolerance: float = 0.0) -> Ranking:
         if self.drawn is not None and not self.is_weighted:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ def series_for(sample: Sample, values: Any, role: str) -> pd.Series:
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """`codes` cover the sample's rows, with -1 for missing. `in_table` counts each level's rows that have an outcome."""
+    """`codes` cover the sample's rows, with -1 for missing. `in_table` counts each level's known outcomes."""
 
     name: str
     levels: tuple[Hashable, ...]
@@ -65,7 +66,7 @@ def _bands(column: Column, sample: Sample, bands: int | Sequence[float]) -> Colu
     edges = _edges(sample.rows.pick(column.values), bands)
     names = [
         f"< {edges[0]:g}",
-        *(f"{low:g} to < {high:g}" for low, high in zip(edges, edges[1:], strict=False)),
+        *(f"{low:g} to < {high:g}" for low, high in pairwise(edges)),
         f"≥ {edges[-1]:g}",
     ]
     codes = np.where(np.isnan(column.values), -1, edges.searchsorted(column.values, side="right"))

@@ -45,6 +45,9 @@ class Study:
         )
 
 
+PLAIN_STUDY = Study()
+
+
 def read_amounts(table: Table, name: Hashable, role: str) -> Floats:
     """Weights or times: numbers from 0 up, with NaN for missing."""
     column = table.column(name).require_finite()
@@ -55,19 +58,28 @@ def read_amounts(table: Table, name: Hashable, role: str) -> Floats:
     return column.values
 
 
+def value_codes(series: pd.Series) -> Ints:
+    """One code for each of a column's values, or -1 for missing."""
+    codes, distinct = pd.factorize(series)
+    if series.dtype.kind in "iufb":
+        return codes
+    # Padding must not split a group.
+    tidied, _ = pd.factorize(pd.Series([*map(spelling.tidy, distinct), None], dtype=object))
+    return tidied[codes]
+
+
+def combined_codes(columns: Sequence[Ints]) -> Ints:
+    """One code for each combination of the columns' codes, or -1 where any is missing."""
+    combined = columns[0]
+    for codes in columns[1:]:
+        pairs, _ = pd.factorize(combined * (codes.max() + 2) + codes)
+        combined = np.where((combined >= 0) & (codes >= 0), pairs, -1)
+    return combined
+
+
 def group_codes(columns: Sequence[pd.Series]) -> Ints:
     """One code for each combination of the columns' values, or -1 where any is missing."""
-    combined = np.zeros(len(columns[0]), dtype=np.int64)
-    for series in columns:
-        codes, distinct = pd.factorize(series)
-        if series.dtype.kind not in "iufb":
-            # Padding must not split a group.
-            tidied, _ = pd.factorize(pd.Series([*map(spelling.tidy, distinct), None], dtype=object))
-            codes = tidied[codes]
-        is_known = (combined >= 0) & (codes >= 0)
-        pairs, _ = pd.factorize(combined * (len(distinct) + 1) + codes)
-        combined = np.where(is_known, pairs, -1)
-    return combined
+    return combined_codes([value_codes(series) for series in columns])
 
 
 def event_classes(column: Column, positive: Hashable | None, censored: Hashable) -> Classes:

@@ -1,17 +1,17 @@
 """A user's table, converted once and never changed."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..stats.arrays import Mask
+from ..stats.arrays import Floats, Mask
 from ..text import count, listing, suggestion
 from .cells import blank_rows
 from .column import Column, read_column
-from .convert import as_frame, in_plain_storage
+from .convert import as_frame, in_plain_storage, own_copy
 from .marker import Marker, read_marker
 from .names import check_header, is_identifier_name
 from .outcome import Outcome, read_outcome
@@ -20,6 +20,9 @@ from .preparing import prepare
 from .problems import CURES, ColumnError, Problem, refuse
 from .rows import Rows
 from .spelling import is_tick, tidy
+
+# Asking pandas for a column costs as much as copying a short one, so many short ones are read together.
+_MANY_COLUMNS, _SHORT_COLUMN = 100, 10_000
 
 
 class Table:
@@ -36,12 +39,17 @@ class Table:
 
     def _hold(self, frame: pd.DataFrame, index: pd.Index, source: object) -> None:
         self._frame = frame
+        self._name_columns(frame.columns.tolist(), index, source)
+
+    def _name_columns(self, names: Iterable[Hashable], index: pd.Index, source: object) -> None:
         self.index: pd.Index = index
         self.source: object = source
-        self._positions: dict[Hashable, list[int]] = defaultdict(list)
-        for position, name in enumerate(frame.columns.tolist()):
-            self._positions[name].append(position)
+        self._positions: dict[Hashable, list[int]] = {}
+        for position, name in enumerate(names):
+            self._positions.setdefault(name, []).append(position)
         self.names: list[Hashable] = list(self._positions)
+        # The columns of a table that was made from loose ones.
+        self._loose: dict[Hashable, pd.Series] = {}
         # By name, whether it was read as an outcome, and whether as a category.
         self._columns: dict[tuple[Hashable, bool, bool], Column] = {}
         # Known beforehand only in a part of a table, which lacks the columns that would tell.
@@ -59,12 +67,16 @@ class Table:
     @classmethod
     def of_columns(cls, columns: Mapping[Hashable, pd.Series], index: pd.Index | None, source: object) -> "Table":
         """From columns that are already in one order."""
-        frame = as_frame(
-            pd.DataFrame({name: series.reset_index(drop=True) for name, series in columns.items()}, copy=False)
-        )
-        table = cls._derived(frame, frame.index if index is None else index, source)
+        table, length = cls.__new__(cls), len(next(iter(columns.values())))
+        table._name_columns(columns, pd.RangeIndex(length) if index is None else index, source)
+        table._loose = {name: own_copy(series) for name, series in columns.items()}
         table.has_labels = index is not None
         return table
+
+    @cached_property
+    def _frame(self) -> pd.DataFrame:
+        """Loose columns are put together only if need be, since that takes longer than a small ROC curve."""
+        return pd.DataFrame({name: series.reset_index(drop=True) for name, series in self._loose.items()}, copy=False)
 
     def with_column(self, name: Hashable, values: np.ndarray) -> "Table":
         frame = self._frame.copy(deep=False)
@@ -101,12 +113,38 @@ class Table:
 
     def series(self, name: Hashable) -> pd.Series:
         name = self.resolve(name)
+        if self._loose:
+            return in_plain_storage(self._loose[name])
         positions = self._positions[name]
         if len(positions) > 1:
             refuse(name, Problem.NAME_USED_TWICE, f"is the name of {len(positions)} columns.")
         # By name is the quicker way, but only text is sure to be taken for one column's name.
         series = self._frame[name] if isinstance(name, str) else self._frame.iloc[:, positions[0]]
         return in_plain_storage(series)
+
+    @cached_property
+    def _plain_positions(self) -> dict[Hashable, int]:
+        """Of the columns that need no reading: NumPy's doubles and integers, under a name that is used once."""
+        dtypes = self._frame.dtypes.tolist()
+        plain = {dtype for dtype in set(dtypes) if dtype in (np.float64, np.int64, np.int32)}
+        return {name: at[0] for name, at in self._positions.items() if len(at) == 1 and dtypes[at[0]] in plain}
+
+    def plain_numbers(self, names: Sequence[Hashable]) -> tuple[list[Hashable], Floats]:
+        """Those of the columns that are stored as plain numbers, and a row of values for each.
+
+        For thousands of columns, this is many times quicker than reading each.
+        """
+        positions = self._plain_positions
+        plain = [name for name in names if name in positions]
+        block = self._frame.iloc[:, [positions[name] for name in plain]]
+        return plain, np.ascontiguousarray(block.to_numpy(dtype=float).T)
+
+    def read_together(self, names: Sequence[Hashable]) -> None:
+        """Prepares `column` for a wide model's predictors."""
+        unread = [name for name in names if (name, False, False) not in self._columns]
+        if len(unread) > _MANY_COLUMNS and len(self) < _SHORT_COLUMN:
+            for name, values in zip(*self.plain_numbers(unread), strict=True):
+                self._columns[name, False, False] = Column(name, values)
 
     def column(self, name: Hashable, *, as_outcome: bool = False, categorical: bool = False) -> Column:
         name = self.resolve(name)

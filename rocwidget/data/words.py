@@ -35,3 +35,6 @@ class Words:
         if self.subjects is None:
             return count(number, default.removesuffix("s"))
         return f"{number:,} {self.subjects}"
+
+
+NO_WORDS = Words()

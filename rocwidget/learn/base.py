@@ -66,6 +66,10 @@ class Learner(ABC):
     def fit(self, sample: Sample, like: Predictor | None = None) -> Predictor:
         """With `like`, keep that predictor's selection, and only estimate again."""
 
+    def fit_and_score(self, sample: Sample, like: Predictor | None = None) -> tuple[Predictor, Floats | None]:
+        """`fit`, with the sample's scores if they would be costly to compute again."""
+        return self.fit(sample, like), None
+
     @abstractmethod
     def trainer(self, sample: Sample, near: Predictor) -> Trainer:
         """`near` is this learner's fit of `sample`, from which refits can start."""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..data.formula import FrozenFormula, Pieces, least_width
 from ..data.terms import Term, alias, readable
-from ..stats.arrays import Floats
+from ..stats.arrays import Floats, Ints
 from ..text import count
 from .inputs import Input, Source, Values, sources_of
 
@@ -62,9 +62,14 @@ class Encoding:
                     encoding.centres[position], encoding.scales[position] = _centre_and_scale(row)
         return encoding, encoding._matrix(blocks, n)
 
-    @property
+    @cached_property
     def terms(self) -> tuple[Term, ...]:
         return tuple(self.spans)
+
+    @cached_property
+    def widths(self) -> Ints:
+        """Each term's number of coefficients."""
+        return np.array([len(span) for span in self.spans.values()], dtype=np.int64)
 
     @property
     def size(self) -> int:

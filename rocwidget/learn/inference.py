@@ -14,6 +14,7 @@ from ..stats.arrays import Floats, Mask
 from ..stats.groups import wald_p_value
 from ..stats.logistic import Fit, maximum_likelihood
 from ..stats.logistic.aliasing import independent_basis
+from ..stats.logistic.firth import may_be_too_narrow
 from ..stats.logistic.newton import inverse
 from ..stats.pooling import Pooled, pool
 
@@ -39,6 +40,8 @@ class Inference(ABC):
 
     test_name: str
     description: str
+    # What a reader must know about the intervals.
+    caveat: str = ""
 
     @abstractmethod
     def std_errors(self, contrasts: Floats) -> Floats: ...
@@ -68,12 +71,13 @@ class LikelihoodInference(Inference):
     fit: Fit
 
     def __post_init__(self) -> None:
-        self.test_name = "penalised likelihood ratio" if self.fit.is_firth else "likelihood ratio"
-        self.description = (
-            "Odds ratios have profile penalised-likelihood intervals and tests"
-            if self.fit.is_firth
-            else "Odds ratios have Wald intervals and tests"
-        )
+        if not self.fit.is_firth:
+            self.test_name, self.description = "likelihood ratio", "Odds ratios have Wald intervals and tests"
+            return
+        self.test_name = "penalised likelihood ratio"
+        self.description = "Odds ratios have profile penalised-likelihood intervals and tests"
+        if may_be_too_narrow(self.fit.likelihood, self.fit.optimum.coefficients):
+            self.caveat = "The classes overlap too little for so many coefficients: the intervals may be too narrow."
 
     def std_errors(self, contrasts: Floats) -> Floats:
         return self.fit.std_errors(contrasts)
@@ -174,7 +178,7 @@ class PooledInference(_WaldInference):
 
     def _estimates_and_df(self, contrasts: Floats) -> tuple[Floats, Floats]:
         sample = self.sample
-        complete_df = sample.n - np.count_nonzero(self.kept) if sample.is_simple else sample.n_groups - 1
+        complete_df = sample.n - int(self.kept.sum()) if sample.is_simple else sample.n_groups - 1
         return contrasts @ self.pooled.estimate, self.pooled.degrees_of_freedom(contrasts, max(complete_df, 1))
 
     def _test_zero(self, constraints: Floats) -> Test:

@@ -10,12 +10,13 @@ import numpy as np
 from ..checks import require_choice, require_count, require_number
 from ..stats.calibration import fit_shift
 from ..stats.folds import Strata
-from ..stats.logistic import maximum_likelihood
+from ..stats.logistic import Likelihood, maximum_likelihood
 from ..stats.logistic.penalised import fit_penalised, tune_penalty
 from ..stats.ranking import Ranking
 from ..stats.screening import Screen
 from .encoding import MAX_COEFFICIENTS
 from .logistic import LogisticPredictor
+from .scales import ROUNDING
 from .training import TrainingSet
 
 TUNING_FOLDS = 10
@@ -115,24 +116,24 @@ class Best(Method):
         return (f"the {self}",)
 
     def fit(self, training: TrainingSet) -> LogisticPredictor:
-        likelihood, spans = training.stacked()[0], training.design.encoding.spans
-        screen = (
-            Screen(likelihood.matrix, likelihood.is_case)
-            if training.n_copies
-            else training.design.screen(likelihood.is_case)
-        )
-        aucs = screen.aucs(likelihood.weights)
+        (likelihood, _), design = training.stacked(), training.design
+        is_case = likelihood.is_case
+        screen = Screen(likelihood.matrix, is_case) if training.n_copies else design.screen(is_case)
+        terms, widths = training.terms, design.encoding.widths
+        # The running total of the widths is the position of each term's last coefficient.
+        merits = np.abs(screen.aucs(likelihood.weights)[widths.cumsum()] - 0.5)
+        for place in np.flatnonzero(widths != 1):
+            merits[place] = _fitted_auc(likelihood, design.encoding.spans[terms[place]]) - 0.5
+        # Merits that differ only by rounding tie, and then the earlier term wins.
+        best = np.argsort(-merits.round(12), kind="stable")[: self.count]
+        return training.with_terms([terms[place] for place in np.sort(best)]).fit()
 
-        def merit(span: range) -> float:
-            if len(span) == 1:
-                return abs(aucs[span.start] - 0.5)
-            # A category or a spline has no order until it is fitted.
-            alone = replace(likelihood, matrix=likelihood.matrix[[0, *span]])
-            scores = maximum_likelihood(alone).coefficients @ alone.matrix
-            return Ranking.of(scores, alone.is_case, 1e-12, alone.weights).auc - 0.5
 
-        chosen = set(sorted(spans, key=lambda term: -round(merit(spans[term]), 12))[: self.count])
-        return training.with_terms([term for term in spans if term in chosen]).fit()
+def _fitted_auc(likelihood: Likelihood, span: range) -> float:
+    """Of a category or a spline on its own, which has no order until it is fitted."""
+    alone = replace(likelihood, matrix=likelihood.matrix[[0, *span]])
+    scores = maximum_likelihood(alone).coefficients @ alone.matrix
+    return Ranking.of(scores, alone.is_case, ROUNDING, alone.weights).auc
 
 
 @dataclass(frozen=True)

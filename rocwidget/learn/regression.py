@@ -1,14 +1,17 @@
 """The learner of logistic models: terms, a method, and what to do about missing values."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..checks import require_choice, require_count
+from ..data.problems import ColumnError, Problem
 from ..data.sample import Sample
 from ..data.table import Table
 from ..data.terms import Term, columns_of, in_model_order
 from ..stats.arrays import Floats
+from ..stats.logistic import linear_predictor
 from .base import Gaps, Learner, Predictor, Refit, Trainer
 from .design import Design
 from .encoding import Encoding, TooFewRows
@@ -22,6 +25,7 @@ from .training import TrainingSet
 
 # A resample needs only the mean of the coefficients, which settles with few imputations.
 IMPUTATIONS_IN_A_RESAMPLE = 5
+_PLAIN_FIT = MaximumLikelihood()
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,7 @@ class Regression(Learner):
     """With `impute`, missing predictors are imputed `n_imputations` times, or by default as often as they need."""
 
     terms: tuple[Term, ...]
-    method: Method = MaximumLikelihood()
+    method: Method = _PLAIN_FIT
     impute: bool = False
     n_imputations: int | None = None
 
@@ -38,7 +42,7 @@ class Regression(Learner):
         if self.n_imputations is not None:
             require_count("imputations", self.n_imputations, 2, 1000)
 
-    @property
+    @cached_property
     def imputes(self) -> bool:
         """A model's only predictor is never imputed: a mean in its place would blunt the curve."""
         return self.impute and len(columns_of(self.terms)) > 1
@@ -53,24 +57,37 @@ class Regression(Learner):
         return self.method.selects or self.method.shrinks
 
     def gaps(self, table: Table) -> Gaps:
-        gaps = {
-            name: table.predictor(name, categorical=as_category).missing for name, as_category in sources_of(self.terms)
-        }
+        sources, gaps = sources_of(self.terms), {}
+        table.read_together([source.column for source in sources])
+        for name, as_category in sources:
+            if self.imputes and table.column(name, categorical=as_category).n_missing == len(table):
+                raise ColumnError(f"Column {name!r} is empty, so there is nothing to impute from.", Problem.EMPTY)
+            gaps[name] = table.predictor(name, categorical=as_category).missing
         return dict.fromkeys(gaps) if self.imputes else gaps
 
     def fit(self, sample: Sample, like: Predictor | None = None) -> LogisticPredictor:
+        return self._fit(self.training_set(sample), like)
+
+    def fit_and_score(self, sample: Sample, like: Predictor | None = None) -> tuple[Predictor, Floats | None]:
         training = self.training_set(sample)
+        predictor, design = self._fit(training, like), training.design
+        if design.encoding.formula and predictor.encoding is design.encoding and not self.imputes:
+            return predictor, linear_predictor(predictor.coefficients, design.matrix)
+        return predictor, None
+
+    def _fit(self, training: TrainingSet, like: Predictor | None) -> LogisticPredictor:
         if not self.method.selects:
             return self.method.fit(training)
-        chosen = (
-            training.with_terms(like.terms).fit() if isinstance(like, LogisticPredictor) else self.method.fit(training)
-        )
+        if isinstance(like, LogisticPredictor):
+            chosen = training.with_terms(like.terms).fit()
+        else:
+            chosen = self.method.fit(training)
         return replace(chosen, n_offered=training.design.encoding.size - 1)
 
     def trainer(self, sample: Sample, near: Predictor) -> Trainer:
-        is_good_start = isinstance(near, LogisticPredictor) and near.estimator == "ml" and near.terms == self.terms
-        start = near.coefficients if isinstance(near, LogisticPredictor) and is_good_start else None
-        return _RegressionTrainer(self, sample, start)
+        if isinstance(near, LogisticPredictor) and near.estimator == "ml" and near.terms == self.terms:
+            return _RegressionTrainer(self, sample, start=near.coefficients)
+        return _RegressionTrainer(self, sample)
 
     def training_set(self, sample: Sample) -> TrainingSet:
         return _RegressionTrainer(self, sample).training_set(sample, self.n_imputations)

@@ -5,6 +5,7 @@ Scores always rise with the evidence for a case. `ascending` are a curve's disti
 
 import math
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
@@ -35,6 +36,11 @@ def _reaching(probabilities: Any) -> Any:
     return logit(probabilities * (1 - 4e-16)) - SOLVER_ERROR
 
 
+def _probabilities_between(below: float, up_to: float) -> tuple[float, float]:
+    """The cutoffs that part two log-odds. They stay clear of both, whose last digits no equation can repeat."""
+    return float(expit(below + 3 * SOLVER_ERROR)), float(expit(up_to - SOLVER_ERROR))
+
+
 def _probability_text(probability: float, below: float, up_to: float) -> str:
     """A typed probability as it was typed, and a computed one rounded within (below, up_to]."""
     recorded = text.as_recorded(probability)
@@ -62,6 +68,11 @@ class Scale(ABC):
     def shown(self, scores: Any) -> Any:
         """The scores as users see them."""
         return expit(self.log_odds(scores))
+
+    def _position_with_risk(self, ascending: Floats, probability: float) -> int | None:
+        """Of the lowest score with exactly this risk, as one that was read from the curve's own table has."""
+        position = bisect_left(ascending, probability, key=self.shown)
+        return position if position < len(ascending) and self.shown(ascending[position]) == probability else None
 
     def cutoff_columns(self, ascending: Floats) -> dict[str, np.ndarray]:
         """For a table of thresholds, whose last row lies beyond every score."""
@@ -113,11 +124,17 @@ class LogOdds(Scale):
     def owns(self, cutoff: Cutoff) -> bool:
         return cutoff.scale != "predictor"
 
+    def cutoff_columns(self, ascending: Floats) -> dict[str, np.ndarray]:
+        columns = super().cutoff_columns(ascending)
+        if np.any(np.diff(columns["cutoff"]) == 0):
+            # Risks that round to the same number cannot name their rows.
+            columns["log_odds"] = np.append(ascending, math.nan)
+        return columns
+
     def cut_before(self, ascending: Floats, position: int) -> Cut:
         below, up_to = neighbours(ascending, position)
         probability = float(expit(up_to if position < len(ascending) else below + 1e-6))
-        # Stay clear of the fitted risks, whose last digits a rounded equation cannot repeat.
-        least, most = float(expit(below + 3 * SOLVER_ERROR)), float(expit(up_to - SOLVER_ERROR))
+        least, most = _probabilities_between(below, up_to)
         printed = text.cutoff_between(min(probability, most), least, most)
         cut = self._at_probability(float(printed), printed)
         if least < most and below < cut.threshold <= up_to:
@@ -134,9 +151,11 @@ class LogOdds(Scale):
         probability = require_share("A model's cutoff", cutoff.value, "it is a probability")
         if text.as_recorded(probability) is not None:
             return self._at_probability(probability, _probability_text(probability, 0, 1))
+        if (position := self._position_with_risk(ascending, probability)) is not None:
+            return self.cut_before(ascending, position)
         # A computed probability is printed shorter, as far as that keeps the same subjects positive.
         below, up_to = neighbours(ascending, int(ascending.searchsorted(_reaching(probability))))
-        least, most = float(expit(below + 3 * SOLVER_ERROR)), float(expit(up_to - SOLVER_ERROR))
+        least, most = _probabilities_between(below, up_to)
         printed = text.cutoff_between(probability, least, most)
         cut = self._at_probability(float(printed), printed)
         if not below < cut.threshold <= up_to:
@@ -239,9 +258,10 @@ class Units(Scale):
 
     def _at_level(self, score: float, label: str) -> Cut:
         is_last = score == max(self.sign * value for value in self.labels)
+        is_yes_or_no = list(self.labels) == [0, 1] and not self.is_ordinal
         if score == -math.inf:
             condition = f"{self.name} has any value"
-        elif is_last and (math.isinf(score) or len(self.labels) == 2 and not self.is_ordinal and abs(score) <= 1):
+        elif is_last and (math.isinf(score) or is_yes_or_no):
             condition = f"{self.name} is {label}"
         else:
             condition = f"{self.name} {self.relation} {label}"
@@ -288,6 +308,9 @@ class SinglePredictor(Units):
             score = float(self._score_at(cutoff.value))
         else:
             probability = require_share("A model's cutoff", cutoff.value, "it is a probability")
+            position = self._position_with_risk(ascending, probability)
+            if position is not None and text.as_recorded(probability) is None:
+                return self.cut_before(ascending, position)
             score = float(self.reaching(probability))
         # A probability of 0 is reached at no finite value, and the lowest one does as well.
         cut = self._at_score(ascending, score if score > -math.inf else float(ascending[0]), nearly=1e-3 / self.slope)
@@ -301,7 +324,7 @@ class SinglePredictor(Units):
 
     def _printed_probability(self, ascending: Floats, threshold: float, probability: float) -> str:
         below, up_to = self.log_odds(np.array(neighbours(ascending, int(ascending.searchsorted(threshold)))))
-        least, most = float(expit(below + 3 * SOLVER_ERROR)), float(expit(up_to - SOLVER_ERROR))
+        least, most = _probabilities_between(below, up_to)
         return _probability_text(probability, least, most) if least < most else f"{probability:.6g}"
 
 

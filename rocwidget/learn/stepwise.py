@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..checks import require_choice
+from ..data.sample import Sample
 from ..data.terms import Term
 from ..stats.arrays import Floats
 from ..stats.logistic import Fit, maximum_likelihood
@@ -76,9 +77,7 @@ class Stepwise(Method):
 
     def _search(self, training: TrainingSet) -> tuple[list[Stop], Floats | None]:
         """The path, and where it is known the final model's coefficients."""
-        sample = training.sample
-        size = len(sample.drawn) if sample.drawn is not None and sample.groups is None else sample.n_groups
-        penalty = 2 if self.criterion == "aic" else math.log(size)
+        penalty = 2 if self.criterion == "aic" else math.log(_independent_units(training.sample))
         if training.has_likelihood:
             return self._by_criterion(training, penalty)
         if self.direction != "backward":
@@ -137,6 +136,13 @@ class Stepwise(Method):
             moved[positions] += shift
             yield _Move(here.stop.criterion + rise - penalty * len(span), term, moved)
         yield from (_Move(-math.inf, term, current) for term in addable)
+
+
+def _independent_units(sample: Sample) -> int:
+    """The sample size in BIC: the study's groups, or else the rows that are fitted."""
+    if sample.study.groups:
+        return sample.n_groups
+    return sample.n if sample.drawn is None else len(sample.drawn)
 
 
 def _droppable(terms: tuple[Term, ...]) -> list[Term]:

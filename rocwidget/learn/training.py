@@ -67,9 +67,8 @@ class TrainingSet:
         subjects = np.concatenate([complete, np.tile(incomplete, self.n_copies)])
         weights = np.ones(len(subjects)) if sample.fitting_weights is None else sample.fitting_weights[subjects]
         weights[len(complete) :] /= self.n_copies
-        return Likelihood(
-            np.hstack([self.design.matrix[:, complete], *blocks]), sample.is_case[subjects], weights
-        ), subjects
+        matrix = np.hstack([self.design.matrix[:, complete], *blocks])
+        return Likelihood(matrix, sample.is_case[subjects], weights), subjects
 
     def _fits(self, firth: bool) -> Iterator[Fit]:
         start, is_resample = self.start, self.sample.drawn is not None
@@ -80,7 +79,7 @@ class TrainingSet:
 
     def fit(self, firth: bool = False) -> LogisticPredictor:
         """By maximum likelihood, or by Firth's method if asked or needed. Imputations are averaged."""
-        coefficients, kept, separated = [], True, False
+        coefficients, kept, separated = [], np.ones(self.design.encoding.size, dtype=bool), False
         for fit in self._fits(firth):
             coefficients.append(fit.coefficients)
             kept, separated = kept & fit.kept, separated or fit.separated

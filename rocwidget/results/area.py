@@ -34,9 +34,8 @@ def class_sizes(scores: Scores) -> tuple[float, float]:
     if sample.is_simple:
         return sample.n_cases, sample.n_controls
     weights = np.ones(sample.n) if sample.weights is None else sample.weights
-    return effective_size(weights * sample.is_case, sample.groups), effective_size(
-        weights * ~sample.is_case, sample.groups
-    )
+    cases, controls = weights * sample.is_case, weights * ~sample.is_case
+    return effective_size(cases, sample.groups), effective_size(controls, sample.groups)
 
 
 def auc_estimate(
@@ -97,7 +96,8 @@ def _bootstrap(scores: Scores, resamples: int, seed: int | None, measure: Measur
         task = partial(drawing.measures, measure) if measure else drawing.areas
         return np.array(resample(task, resamples, seed=seed, size=drawing.cost, label="Bootstrap"))
     draws = partial(one_by_one, partial(_measure_groups, scores, measure))
-    return np.array(resample(draws, resamples, seed=seed, size=20 * scores.sample.n, label="Bootstrap"))
+    measures = np.array(resample(draws, resamples, seed=seed, size=20 * scores.sample.n, label="Bootstrap"))
+    return measures if scores.sample.has_variances else np.full_like(measures, math.nan)
 
 
 def _measure_groups(scores: Scores, measure: Measure | None, generator: np.random.Generator) -> Floats | float:

@@ -78,9 +78,8 @@ class Calibration(Displayed):
         sample = self.sample
         shares = 1 / sample.n if sample.weights is None else sample.weights / sample.weights.sum()
         variance = variance_of_sum(shares * ((self.risks - sample.is_case) ** 2 - self.brier), sample.groups)
-        low, high = np.clip(
-            normal_interval(self.brier, math.sqrt(variance) if sample.has_variances else math.nan), 0, 1
-        )
+        brier_error = math.sqrt(variance) if sample.has_variances else math.nan
+        low, high = np.clip(normal_interval(self.brier, brier_error), 0, 1).tolist()
         slope_error = self._std_errors(self._line, np.array([[0.0, 1.0]]))[0] if self._line.rank == 2 else math.nan
         intercept_error = self._std_errors(self._shift, np.ones((1, 1)))[0]
         return {
@@ -108,7 +107,7 @@ class Calibration(Displayed):
         design = calibration.natural_spline(self.log_odds, knots)
         fit = fit_logistic(Likelihood(design, sample.is_case, sample.fitting_weights))
         # Even steps alone would pass over the crowd of a rare outcome's small risks.
-        even = np.linspace(*expit(distinct[[0, -1]]), 101)
+        even = np.linspace(expit(distinct[0]), expit(distinct[-1]), 101)
         crowded = expit(distinct[self.ranking.quantile_positions(np.arange(100) / 100)])
         predicted = np.union1d(even, crowded)
         grid = calibration.natural_spline(np.clip(logit(predicted), distinct[0], distinct[-1]), knots)
@@ -121,9 +120,8 @@ class Calibration(Displayed):
         ranking = self.ranking
         starts = np.unique(ranking.quantile_positions(np.arange(count) / count))
         subjects = ranking.cases + ranking.controls
-        n, cases, risk = (
-            np.add.reduceat(v, starts) for v in (subjects, ranking.cases, subjects * expit(ranking.scores))
-        )
+        n, cases = np.add.reduceat(subjects, starts), np.add.reduceat(ranking.cases, starts)
+        risk = np.add.reduceat(subjects * expit(ranking.scores), starts)
         return pd.DataFrame({"n": n, "predicted": risk / n, "observed": cases / n})
 
     def summary(self) -> Summary:

@@ -13,6 +13,7 @@ from ..data.split import Split
 from ..display import Displayed, Summary
 from ..learn.cutoff import Cut
 from ..learn.scales import Scale
+from ..stats.cancellation import checkpoint
 from ..stats.intervals import NOT_ESTIMABLE, Interval
 from ..stats.meta import Pooled, random_effects
 from ..stats.ranking import Ranking
@@ -32,15 +33,8 @@ class CentreValidation(Displayed):
 
     def at(self, decision: Decision) -> "CentreValidation":
         """The same refits at cutoffs that were set by hand."""
-        decisions = [
-            level.scores
-            and _decision(
-                decision,
-                level.scores,
-                [_cut(point, level.scores.scale, level.scores.ranking) for point in points_of(decision)],
-            )
-            for level in self.centres.levels
-        ]
+        levels = self.centres.levels
+        decisions = [_decision(decision, each.scores, each.scores.ranking) if each.scores else None for each in levels]
         return CentreValidation(replace(self.centres, decisions=decisions))
 
     @cached_property
@@ -101,32 +95,32 @@ def leave_out(decision: Decision, split: Split) -> CentreValidation:
         raise ValueError(f"Leaving one out needs at least two centres, and {split.name} has {len(present)}.")
     trainer, levels, decisions = scores.learner.trainer(sample, scores.predictor), [], []
     for code in np.flatnonzero(split.in_table):
+        checkpoint()
         name, is_left_out = split.levels[code], split.codes == code
         others = sample.resampled(np.flatnonzero(~is_left_out))
         if not 0 < others.prevalence < 1 - 1e-12:
             raise ValueError(f"Without {split.name} {name!r}, only one class remains to learn from.")
         refit = trainer.refit(others)
-        judged = Scores(
-            sample.narrowed(is_left_out),
-            scores.learner,
-            refit.predictor,
-            "applied",
-            known_values=refit.scores[is_left_out],
-        )
+        centre, values = sample.narrowed(is_left_out), refit.scores[is_left_out]
+        judged = Scores(centre, scores.learner, refit.predictor, "applied", known_values=values)
         level = Level.of(name, judged, int(split.in_table[code]))
-        ranking = others.rank(refit.scores, judged.scale.tolerance)
-        cuts = [_cut(point, judged.scale, ranking) for point in points_of(decision)]
         levels.append(level)
-        decisions.append(level.scores and _decision(decision, judged, cuts))
+        learned_on = others.rank(refit.scores, judged.scale.tolerance)
+        decisions.append(_decision(decision, judged, learned_on) if level.scores else None)
     return CentreValidation(Subgroups(scores, split.name, levels, decisions))
+
+
+def _decision(like: Decision, scores: Scores, learned_on: Ranking) -> Decision:
+    """The same kind of decision for a centre's scores. A rule chooses its cutoff from `learned_on`."""
+    low, high = (
+        Point.of(scores, _cut(point, scores.scale, learned_on), point.stated_prevalence) for point in points_of(like)
+    )
+    if isinstance(like, Zones):
+        return Zones(low, high if high.position >= low.position else low)
+    return low
 
 
 def _cut(point: Point, scale: Scale, ranking: Ranking) -> Cut:
     if point.rule:
         return scale.cut_before(ranking.scores, int(point.rule.optima(ranking)[0]))
     return scale.cut_at(ranking.scores, scale.adopt(point.cut.given) or point.cut.given)
-
-
-def _decision(like: Decision, scores: Scores, cuts: list[Cut]) -> Decision:
-    low, high = (Point.of(scores, cut, points_of(like)[0].stated_prevalence) for cut in cuts)
-    return Zones(low, max(low, high, key=lambda point: point.position)) if isinstance(like, Zones) else low

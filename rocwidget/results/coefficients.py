@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,7 +17,7 @@ from ..data.terms import Term
 from ..learn.inference import Inference, Test
 from ..learn.inputs import Source, read_values
 from ..learn.regression import design_of
-from ..stats.arrays import Ints
+from ..stats.arrays import Floats, Ints
 from ..stats.density import quantiles
 from ..stats.logistic import Likelihood
 from .scores import Scores
@@ -32,18 +32,19 @@ def is_basis(term: Term) -> bool:
     return any(_BASIS.match(factor) for factor in term.factors)
 
 
-def _inference(scores: Scores) -> Inference | None:
+def inference_of(scores: Scores) -> Inference | None:
+    """It fits the model again, so whoever needs it twice should pass it on."""
     return scores.regression.inference(scores.sample, scores.model)
 
 
-def overall_test(scores: Scores) -> tuple[str, Test]:
+def overall_test(scores: Scores, inference: Inference | None = None) -> tuple[str, Test]:
     """The test against the intercept alone, and its name."""
     model, sample = scores.model, scores.sample
     if model.estimator == "ml" and not math.isnan(model.deviance):
         statistic = max(Likelihood(np.zeros((0, 0)), sample.is_case).null_deviance - model.deviance, 0)
         df = model.rank - 1
         return "likelihood ratio", Test(statistic, df, float(chdtrc(df, statistic)) if df else 1.0)
-    inference = _inference(scores)
+    inference = inference or inference_of(scores)
     if inference is None:
         return "", NO_TEST
     return inference.test_name, inference.test(np.ones((1, sample.n))) or NO_TEST
@@ -54,7 +55,7 @@ def nested_test(first: Scores, second: Scores, order: Ints | None) -> tuple[str,
     if first.model.rank == second.model.rank:
         return None
     small, large = sorted((first, second), key=lambda scores: scores.model.rank)
-    inference = _inference(large)
+    inference = inference_of(large)
     if inference is None:
         return None
     if large.model.filler:
@@ -71,7 +72,7 @@ def nested_test(first: Scores, second: Scores, order: Ints | None) -> tuple[str,
 
 
 def anova(scores: Scores) -> pd.DataFrame:
-    inference, model = _inference(scores), scores.model
+    inference, model = inference_of(scores), scores.model
     if inference is None:
         raise ValueError(f"A {model.estimator} model has no valid tests. Judge it by validate().")
     design, tests = design_of(model, scores.sample), []
@@ -79,9 +80,8 @@ def anova(scores: Scores) -> pd.DataFrame:
         others = [other for other in model.terms if other != term and not term.is_margin_of(other)]
         tests.append(inference.test(design.with_terms(others).matrix) or NO_TEST)
     index = pd.Index([term.name for term in model.terms], name="term", tupleize_cols=False)
-    return pd.DataFrame(tests, index=index, columns=Test._fields)[["df", "statistic", "p_value"]].assign(
-        test=inference.test_name
-    )
+    table = pd.DataFrame(tests, index=index, columns=Test._fields)
+    return table[["df", "statistic", "p_value"]].assign(test=inference.test_name)
 
 
 @dataclass(frozen=True)
@@ -101,18 +101,17 @@ class Coefficients:
     rows: Sequence[Coefficient]
     table: pd.DataFrame
     method: str
+    caveat: str = ""
 
     @classmethod
-    def of(cls, scores: Scores, with_limits: bool = True) -> "Coefficients":
-        model, inference = scores.model, _inference(scores)
+    def of(cls, scores: Scores, with_limits: bool = True, inference: Inference | None = None) -> "Coefficients":
+        model, inference = scores.model, inference or inference_of(scores)
         encoding, kept = model.encoding, model.kept
         rows = [Coefficient(0)]
         for term, span in encoding.spans.items():
-            rows += [
-                Coefficient(at, term, pieces)
-                for at, pieces in zip(span, encoding.pieces(term), strict=True)
-                if kept[at]
-            ]
+            for position, pieces in zip(span, encoding.pieces(term), strict=True):
+                if kept[position]:
+                    rows.append(Coefficient(position, term, pieces))
         estimate = encoding.in_own_units(model.coefficients)[kept]
         std_error, low, high, p_value = np.full((4, len(estimate)), math.nan)
         if inference:
@@ -132,23 +131,34 @@ class Coefficients:
             "p_value": p_value,
         }
         table = pd.DataFrame(columns, index=pd.Index(encoding.names, name="term")[kept])
-        return cls(scores, rows, table, inference.description if inference else "")
+        if inference is None:
+            return cls(scores, rows, table, "")
+        return cls(scores, rows, table, inference.description, inference.caveat)
 
     @cached_property
     def _spreads(self) -> dict[Hashable, tuple[float, float]]:
-        """The standard deviation and interquartile range of each term that is one measured column."""
-        encoding, sample, spreads = self.scores.model.encoding, self.scores.sample, {}
-        for term in encoding.terms:
-            if term.evaluated or encoding.levels(term) is not None:
-                continue
-            source = Source(term.name, False)
-            values = read_values([encoding.inputs[source]], sample.table, sample.rows)[source]
+        """The standard deviation and interquartile range of each term that is one measurement, or a function of one."""
+        sample, spreads = self.scores.sample, {}
+        for term, values in self._measurements():
             order = values.argsort()[: np.count_nonzero(~np.isnan(values))]
             values, weights = values[order], None if sample.sampling_weights is None else sample.sampling_weights[order]
             if Column(term.name, values).few_values(2) is None:
                 lower, upper = quantiles(values, np.array([0.25, 0.75]), weights)
                 spreads[term.name] = math.sqrt(np.cov(values, aweights=weights)), float(upper - lower)
         return spreads
+
+    def _measurements(self) -> Iterator[tuple[Term, Floats]]:
+        """Each numeric term with one coefficient and its values, which are NaN where they were imputed."""
+        model, sample = self.scores.model, self.scores.sample
+        encoding = model.encoding
+        design = design_of(model, sample).in_own_units() if encoding.formula else np.zeros(0)
+        for term, span in encoding.spans.items():
+            if not term.evaluated and encoding.levels(term) is None:
+                source = Source(term.name, False)
+                yield term, read_values([encoding.inputs[source]], sample.table, sample.rows)[source]
+            elif term.evaluated and len(span) == len(term.factors) == 1:
+                observed = sample.table.complete(map(sample.table.gaps, term.columns)).used
+                yield term, np.where(sample.rows.pick(observed), design[span.start], np.nan)
 
     def step(self, row: Coefficient, per: str) -> float:
         """The change in a predictor that its odds ratio is for. A level, or a column with two values, has 1."""

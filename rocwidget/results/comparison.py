@@ -118,7 +118,7 @@ class PairComparison(Displayed):
 
     @property
     def likelihood_ratio(self) -> Test | None:
-        """For nested models, the added terms' statistic, degrees of freedom and p. It is Wald's where `test` says so."""
+        """For nested models, the added terms' statistic, df and p. It is Wald's where `test` says so."""
         return self.nested[1] if self.nested else None
 
     @property

@@ -15,14 +15,14 @@ from ..learn.regression import design_of
 from ..learn.scales import Units
 from ..learn.separation import separating_terms
 from ..stats.logistic import Likelihood
-from .area import auc_estimate, curve_test
-from .coefficients import Coefficients, is_basis
+from .area import auc_estimate
+from .coefficients import Coefficients, inference_of, is_basis, overall_test
 from .estimate import in_one
 from .scores import Scores
 
 FEW_EVENTS_PER_PARAMETER = 10
-# Rows × coefficients³, past which Firth's profile intervals take too long for a model that is only being printed.
-_QUICK_PROFILES = 6e7
+# Past this, Firth's profile intervals take over a second, too long for a model that is only being printed.
+_QUICK_PROFILES = 3e8
 
 
 def separation(scores: Scores) -> tuple[list[Term], bool]:
@@ -62,14 +62,22 @@ def sample_notes(sample: Sample) -> list[str]:
         )
     elif sample.study.groups and sample.n_groups < FEW_GROUPS:
         notes.append(f"With only {sample.n_groups} groups, p-values run small.")
-    (enrolled, events), kept_events = sample.enrolled, int(np.count_nonzero(sample.has_event))
-    lost_events, lost_others = events - kept_events, enrolled - events - (sample.n - kept_events)
-    if lost_events >= 5 and lost_events / events > 1.25 * lost_others / (enrolled - events or 1) + 0.03:
-        shares = text.percent(lost_events / events), text.percent(lost_others / (enrolled - events or 1))
-        notes.append(
-            f"Missing values lose {shares[0]} of those with {sample.classes}, but only {shares[1]} of the others."
-        )
-    return notes
+    return [*notes, *_uneven_losses(sample)]
+
+
+def _uneven_losses(sample: Sample) -> list[str]:
+    """A note if missing values cost clearly more of those with the event than of the others."""
+    events, others = sample.enrolled.n_events, sample.enrolled.n - sample.enrolled.n_events
+    lost_events = events - int(np.count_nonzero(sample.has_event))
+    if lost_events < 5 or not others:
+        return []
+    of_events, of_others = lost_events / events, (sample.enrolled.n - sample.n - lost_events) / others
+    if of_events <= 1.25 * of_others + 0.03:
+        return []
+    return [
+        f"Missing values lose {text.percent(of_events)} of those with {sample.classes}, "
+        f"but only {text.percent(of_others)} of the others."
+    ]
 
 
 def curve_notes(scores: Scores) -> list[str]:
@@ -100,13 +108,15 @@ def _model_notes(scores: Scores) -> list[str]:
                 f"Levels of {source.column} that differ only in case are kept apart: {text.listing(variants)}."
             )
     if method.selects:
-        notes.append(f"Chosen by {method}: p-values and intervals are not adjusted for selection.")
+        notes.append(f"After the {method}, p-values and intervals are not adjusted for selection.")
     if model.strength is not None:
         notes.append(
             f"Shrunk by the {model.estimator} penalty, λ = {text.significant(model.strength)}: there are no p-values."
         )
-    if model.n_imputations and model.encoding.formula:
+    if model.n_imputations and any(is_basis(term) or len(term.factors) > 1 for term in model.terms):
         notes.append("Splines and interactions are built from the imputed columns, which flattens them.")
+    if scores.regression.impute and not scores.regression.imputes and scores.sample.n < scores.sample.enrolled.n:
+        notes.append("A model's only predictor is never imputed, so the rows without it are left out.")
     if model.rank > 2 and not method.shrinks and events_per_parameter(scores) < FEW_EVENTS_PER_PARAMETER:
         notes.append(
             f"With {events_phrase(scores)}, expect overfitting. The lasso, ridge or Firth's method shrinks it."
@@ -139,11 +149,8 @@ def coefficient_summary(coefficients: Coefficients) -> Summary:
         interval = text.DASH if has_ratio and math.isnan(values.ci_low) else interval
         p_value = "" if row.term and not has_ratio else text.p_number(values.p_value)
         estimate = text.significant(values.estimate)
-        rows.append(
-            (label, estimate, text.significant(values.std_error), ratio, interval, p_value)
-            if has_tests
-            else (label, estimate, ratio)
-        )
+        std_error = text.significant(values.std_error)
+        rows.append((label, estimate, std_error, ratio, interval, p_value) if has_tests else (label, estimate, ratio))
     words, encoding = scores.sample.words, model.encoding
     references = [
         f"{words.label(term.columns[0])} = {levels[0]}" for term in model.terms if (levels := encoding.levels(term))
@@ -155,26 +162,35 @@ def coefficient_summary(coefficients: Coefficients) -> Summary:
         notes.append(
             "A spline's or a polynomial's coefficients have no odds ratios: see its effect plot and the equation."
         )
+    if coefficients.caveat:
+        notes.append(coefficients.caveat)
     header = (
         ("Term", "Log-odds", "SE", "Odds ratio", "95% CI", "p") if has_tests else ("Term", "Log-odds", "Odds ratio")
     )
     return Summary(f"Logistic model of {scores.sample.event}", header, rows, notes)
 
 
+def _has_slow_profiles(scores: Scores) -> bool:
+    model, sample = scores.model, scores.sample
+    if model.estimator != "firth" or not sample.is_simple or model.n_imputations:
+        return False
+    # Each coefficient's limits take a few passes over the rows, whose cost rises with the coefficients.
+    return sample.n * model.rank * (model.rank + 15) ** 2 > _QUICK_PROFILES
+
+
 def model_summary(scores: Scores) -> Summary:
     model, sample = scores.model, scores.sample
-    is_quick = (
-        model.estimator != "firth" or not sample.is_simple or max(sample.n, 1000) * model.rank**3 < _QUICK_PROFILES
-    )
-    table = coefficient_summary(Coefficients.of(scores, with_limits=is_quick))
+    is_quick, inference = not _has_slow_profiles(scores), inference_of(scores)
+    table = coefficient_summary(Coefficients.of(scores, is_quick, inference))
     fit = [f"Apparent AUC {in_one(auc_estimate(scores).as_decimal())}; validate() corrects it."]
     if not math.isnan(model.deviance):
         fit.append(f"AIC {text.fixed(model.deviance + 2 * model.rank, 1)}.")
     if not is_quick:
         fit.append("The profile intervals of so large a Firth fit take a while: .coefficients computes them.")
     elif not scores.regression.method.shrinks:
-        name, p_value = curve_test(scores)
-        fit.append(text.sentence(f"{name} {text.p_phrase(p_value)}"))
+        name, test = overall_test(scores, inference)
+        if not math.isnan(test.p_value):
+            fit.append(text.sentence(f"{name} {text.p_phrase(test.p_value)}"))
     notes = [f"{sample.size}: {sample.class_counts}. {sample.attrition.losses}".strip(), " ".join(fit), *table.notes]
     imputed = [f"Missing predictors were imputed {model.n_imputations} times."] if model.n_imputations else []
     return replace(table, notes=[*notes, *imputed, *curve_notes(scores), *sample_notes(sample)])

@@ -24,9 +24,9 @@ class Estimate(NamedTuple):
         return text.fixed(self.value, digits), text.span(self.low, self.high, lambda end: text.fixed(end, digits))
 
     def as_percent(self) -> tuple[str, str]:
-        return (
-            (text.DASH, "") if math.isnan(self.value) else (text.percent(self.value), text.percent_span(*self.interval))
-        )
+        if math.isnan(self.value):
+            return text.DASH, ""
+        return text.percent(self.value), text.percent_span(*self.interval)
 
     def as_ratio(self) -> tuple[str, str]:
         if math.isnan(self.value):
@@ -41,6 +41,5 @@ def in_one(spelled: tuple[str, str]) -> str:
 
 def estimates_table(estimates: Mapping[str, Estimate], index_name: str) -> pd.DataFrame:
     rows = {name: (estimate.value, estimate.low, estimate.high) for name, estimate in estimates.items()}
-    return pd.DataFrame.from_dict(rows, orient="index", columns=["estimate", "ci_low", "ci_high"]).rename_axis(
-        index_name
-    )
+    table = pd.DataFrame.from_dict(rows, orient="index", columns=["estimate", "ci_low", "ci_high"])
+    return table.rename_axis(index_name)

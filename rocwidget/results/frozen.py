@@ -1,12 +1,13 @@
 """Scores that are judged as they stand: given risks, or a model on new data."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
 
 from .. import text
+from ..data.table import Table
 from ..data.terms import Term, alias, readable
 from ..display import Summary
 from ..learn.methods import InterceptOnly, MaximumLikelihood
@@ -46,14 +47,22 @@ def frozen_summary(decision: Decision, notes: Sequence[str] = ()) -> Summary:
 
 def recalibrated(scores: Scores, slope: bool) -> Scores:
     """A model whose one term is the log-odds of the scores' risks."""
-    sample, scale = scores.sample, scores.scale
-    column = scale.column if isinstance(scale, Risk) else "predicted risk"
-    risks = np.full(len(sample.table), np.nan)
-    # Going through the log-odds moves a risk of 0 or 1 inward, where a logit exists.
-    risks[sample.rows.used] = np.clip(expit(scale.log_odds(scores.values)), 1e-300, 1 - 1e-16)
+    column = _risk_column(scores)
     factor = f"logit({alias(column)})"
     term = Term(readable(factor), (column,), (factor,), evaluated=True)
     learner = Regression((term,), MaximumLikelihood() if slope else InterceptOnly())
-    return Scores.learn(
-        learner, replace(sample, table=sample.table.with_column(column, risks)), f"{scores.name}, recalibrated"
-    )
+    sample = replace(scores.sample, table=table_with_risks(scores))
+    return Scores.learn(learner, sample, f"{scores.name}, recalibrated")
+
+
+def table_with_risks(scores: Scores) -> Table:
+    """The scores' table, with the column of risks that their recalibration reads."""
+    sample = scores.sample
+    risks = np.full(len(sample.table), np.nan)
+    # Going through the log-odds moves a risk of 0 or 1 inward, where a logit exists.
+    risks[sample.rows.used] = np.clip(expit(scores.scale.log_odds(scores.values)), 1e-300, 1 - 1e-16)
+    return sample.table.with_column(_risk_column(scores), risks)
+
+
+def _risk_column(scores: Scores) -> Hashable:
+    return scores.scale.column if isinstance(scores.scale, Risk) else "predicted risk"

@@ -25,7 +25,7 @@ class HeldOut:
 
     @property
     def auc(self) -> float:
-        return float(np.mean([repeat.measures.auc for repeat in self.repeats]))
+        return float(sum(repeat.measures.auc for repeat in self.repeats) / len(self.repeats))
 
     @cached_property
     def placements(self) -> Floats:
@@ -33,13 +33,13 @@ class HeldOut:
         sample, tolerance = self.scores.sample, ROUNDING if self.scores.is_fitted else 0.0
         placed = np.empty((len(self.repeats), sample.n))
         for row, repeat in zip(placed, self.repeats, strict=True):
-            assert repeat.folds is not None and repeat.held_out is not None
+            assert repeat.folds is not None
+            assert repeat.held_out is not None
             for fold in range(int(repeat.folds.max()) + 1):
                 rows = np.flatnonzero(repeat.folds == fold)
                 values = repeat.held_out.take(rows)
-                row[rows] = auc.placements(
-                    rank_fold(sample, values, rows, tolerance), values, sample.is_case.take(rows)
-                )
+                ranking = rank_fold(sample, values, rows, tolerance)
+                row[rows] = auc.placements(ranking, values, sample.is_case.take(rows))
         return placed
 
     @property

@@ -46,11 +46,8 @@ class MultipleComparison(Displayed):
         statistic, df = equality_statistic(*estimates)
         if not df:
             return Test(0.0, 0, 1.0)
-        return Test(
-            statistic,
-            df,
-            float(chdtrc(df, statistic)) if sample.is_simple else wald_p_value(statistic, df, sample.n_groups),
-        )
+        p_value = float(chdtrc(df, statistic)) if sample.is_simple else wald_p_value(statistic, df, sample.n_groups)
+        return Test(statistic, df, p_value)
 
     @property
     def p_value(self) -> float:

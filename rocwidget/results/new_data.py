@@ -29,18 +29,17 @@ def enrol_new(table: Table, classes: Classes, study: Study, words: Words) -> Sam
 
 def require_applicable(scores: Scores, table: Table) -> None:
     """Refuses what would be scored without complaint, and wrongly."""
-    if (
-        scores.is_model
-        and scores.model.encoding.formula
-        and (term := design_of(scores.model, scores.sample).unfrozen_term())
-    ):
+    has_formula = scores.is_model and scores.model.encoding.formula is not None
+    if has_formula and (term := design_of(scores.model, scores.sample).unfrozen_term()):
         raise ValueError(
             f"The term {term.name} depends on a statistic of its whole column, "
             "which new data would change. Use center() or scale(), or write the number into the formula."
         )
     for name, before, after in _numeric_columns(scores, table):
         known = Column(name, before).few_values(2)
-        if known and len(known) == 2 and len(others := after[~np.isin(after, known)]):
+        if not known or len(known) < 2:
+            continue
+        if len(others := after[(after != known[0]) & (after != known[1])]):
             found = text.listing(f"{value:g}" for value in np.unique(others))
             raise ValueError(
                 f"Column {name!r} had only the values {known[0]} and {known[1]}, but the new data hold {found}. "

@@ -11,7 +11,7 @@ from ..learn.cutoff import Cut, Cutoff
 from ..stats.intervals import ratio
 from .estimate import Estimate, estimates_table
 from .rates import Rates
-from .rules import Rule
+from .rules import YOUDEN, Rule
 from .scores import Scores
 
 RATE_NAMES = {
@@ -71,7 +71,7 @@ class Point(Displayed):
         return cls.of(scores, scores.scale.cut_at(scores.ranking.scores, cutoff), prevalence)
 
     @classmethod
-    def best(cls, scores: Scores, rule: Rule = Rule(), prevalence: float | None = None) -> "Point":
+    def best(cls, scores: Scores, rule: Rule = YOUDEN, prevalence: float | None = None) -> "Point":
         distinct = scores.ranking.scores
         first, *others = rule.optima(scores.ranking).tolist()
         point = cls.of(scores, scores.scale.cut_before(distinct, first), prevalence)
@@ -83,7 +83,8 @@ class Point(Displayed):
         if scores is self.scores:
             return self
         if _are_equal(scores, self.scores):
-            return replace(self, scores=scores)
+            same = Point.of(scores, self.cut, self.stated_prevalence)
+            return replace(same, rule=self.rule, tied_cutoffs=self.tied_cutoffs)
         if scores.predictor is not self.scores.predictor:
             raise ValueError(
                 f"The point belongs to another curve, {self.scores.name}. "

@@ -157,21 +157,30 @@ class PointComparison(Displayed):
             )
             for name, difference in (("sensitivity", self.sensitivity), ("specificity", self.specificity))
         ]
-        moved = self.reclassification()
+        tests = [
+            f"{letter}: {point.scores.name}, {text.typeset(point.condition)}."
+            for letter, point in (("A", self.a), ("B", self.b))
+        ]
+        basis = text.sentence(f"{self.test} tests on {self.a.scores.sample.counted(self.n)}")
         notes = [
-            f"A: {self.a.scores.name}, {text.typeset(self.a.condition)}. B: {self.b.scores.name}, {text.typeset(self.b.condition)}.",
-            f"{self.test[0].upper()}{self.test[1:]} tests on {self.a.scores.sample.counted(self.n)}. "
-            + " ".join(
-                f"Only {test.upper()} is positive in {text.count(moved.cases[f'only {test}'], 'case')} and {text.count(moved.controls[f'only {test}'], 'control')}."
-                for test in "ab"
-            ),
+            " ".join(tests),
+            " ".join([basis, self._alone_positive("a"), self._alone_positive("b")]),
             "" if math.isnan(self.idi) else f"Integrated discrimination improvement: {text.fixed(self.idi)}.",
             self.caveat,
         ]
         header = ("Rate", "A", "B", "Difference, points (95% CI)", "p")
         return Summary("Two tests at their cutoffs", header, rows, list(filter(None, notes)))
 
+    def _alone_positive(self, letter: str) -> str:
+        cases, controls = self.reclassification().loc[f"only {letter}"]
+        subjects = f"{text.count(cases, 'case')} and {text.count(controls, 'control')}"
+        return f"Only {letter.upper()} is positive in {subjects}."
+
 
 def in_points(difference: Difference) -> str:
     """A difference of rates, in percentage points."""
-    return f"{text.fixed(100 * difference.value, 1)} ({text.span(*difference.interval, lambda end: text.fixed(100 * end, 1))})"
+
+    def spell(share: float) -> str:
+        return text.fixed(100 * share, 1)
+
+    return f"{spell(difference.value)} ({text.span(*difference.interval, spell)})"

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..checks import require_count
+from ..checks import require_count, require_seed
 from ..stats.cancellation import checkpoint, current_job
 
 Result = TypeVar("Result")
@@ -39,7 +39,7 @@ def resample(
     require_count("resamples", resamples, 1, MOST_RESAMPLES)
     per_block = min(max(_BLOCK_ELEMENTS // size, 1), 256)
     counts = [min(per_block, resamples - start) for start in range(0, resamples, per_block)]
-    seeds = np.random.SeedSequence(seed).spawn(len(counts))
+    seeds = np.random.SeedSequence(require_seed(seed)).spawn(len(counts))
 
     job, (_, workers) = current_job(), get_active_backend()
     if workers is None and threads and resamples * size >= _THREADED_ELEMENTS and job is None:

@@ -58,3 +58,6 @@ class Rule:
         if self.name == "sensitivity":
             return cutoffs.at_sensitivity(ranking, self.target)
         return cutoffs.at_specificity(ranking, self.target)
+
+
+YOUDEN = Rule()

@@ -1,5 +1,6 @@
 """The one type for anything with a curve: a marker, a risk, a fitted model, or any of them on new data."""
 
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -39,7 +40,12 @@ class Scores:
     ) -> "Scores":
         """On those of the sample's rows that the learner can use."""
         sample = with_columns(sample, learner.gaps(sample.table))
-        return cls(sample, learner, learner.fit(sample, like), "fitted" if learner.steps else "given", name)
+        predictor, values = learner.fit_and_score(sample, like)
+        scores = cls(sample, learner, predictor, "fitted" if learner.steps else "given", name)
+        if values is not None:
+            # As the cached property's value, which unlike a field is not carried into a copy for other rows.
+            vars(scores)["values"] = values
+        return scores
 
     def on(self, sample: Sample) -> "Scores":
         """On fewer rows of the same table. A fitted model keeps its predictors, and is estimated again."""
@@ -67,13 +73,17 @@ class Scores:
     @property
     def model(self) -> LogisticPredictor:
         if not isinstance(self.predictor, LogisticPredictor):
-            raise ValueError(f"{self.name} is used as it is, and has no coefficients. Fit it with rw.fit to get them.")
+            raise self._not_a_model()
         return self.predictor
 
     @property
     def regression(self) -> Regression:
-        assert self.model and isinstance(self.learner, Regression)
+        if not isinstance(self.learner, Regression):
+            raise self._not_a_model()
         return self.learner
+
+    def _not_a_model(self) -> ValueError:
+        return ValueError(f"{self.name} is used as it is, and has no coefficients. Fit it with rw.fit to get them.")
 
     @cached_property
     def title(self) -> str:
@@ -130,9 +140,13 @@ def placement_covariance(sample: Sample, placed: Floats) -> Floats:
 
 def with_columns(sample: Sample, gaps: Gaps) -> Sample:
     """The sample without the rows that lack these columns, which must be fit to predict from."""
-    outcome, time = sample.classes.outcome, sample.study.time
-    if outcome in gaps:
-        raise ValueError(f"The outcome {outcome!r} cannot also be a predictor.")
-    if time is not None and time in gaps:
-        raise ValueError(f"The follow-up time {time!r} is part of the outcome, and cannot also be a predictor.")
+    require_predictors(sample, gaps)
     return sample.requiring(gaps)
+
+
+def require_predictors(sample: Sample, columns: Collection[Hashable]) -> None:
+    outcome, time = sample.classes.outcome, sample.study.time
+    if outcome in columns:
+        raise ValueError(f"The outcome {outcome!r} cannot also be a predictor.")
+    if time is not None and time in columns:
+        raise ValueError(f"The follow-up time {time!r} is part of the outcome, and cannot also be a predictor.")

@@ -1,15 +1,17 @@
 """Every marker of a table at once, each on its own complete rows."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from ..checks import require_choice
+from ..checks import require_choice, require_seed
 from ..data.problems import ColumnError
 from ..data.sample import Sample
+from ..data.table import Table
 from ..learn.as_is import AsIs, ColumnPredictor
 from ..learn.scales import Units
 from ..stats.arrays import Floats
@@ -28,17 +30,28 @@ _BLOCK_CELLS = 4_000_000
 
 def numeric_columns(sample: Sample) -> list[Hashable]:
     """Those that can be screened: not the outcome, the study's own columns, or a row number."""
-    table, names = sample.table, []
-    for name in table.names:
-        if name == sample.classes.outcome or name in sample.study.columns or table.is_identifier(name):
-            continue
-        try:
-            column = table.predictor(name)
-        except ColumnError:
-            continue
-        if column.levels is None:
-            names.append(name)
-    return names
+    table, taken = sample.table, {sample.classes.outcome, *sample.study.columns}
+    candidates = [name for name in table.names if name not in taken]
+    measured: set[Hashable] = set()
+    for names in _in_blocks(candidates, len(table)):
+        # Finite values that vary, and are not all whole, are a measurement without a closer look.
+        plain, values = table.plain_numbers(names)
+        low, high = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+        is_measured = np.isfinite(low) & np.isfinite(high) & (low < high) & (high != np.floor(high))
+        measured.update(compress(plain, is_measured.tolist()))
+    return [name for name in candidates if name in measured or _is_numeric(table, name)]
+
+
+def _is_numeric(table: Table, name: Hashable) -> bool:
+    try:
+        return not table.is_identifier(name) and table.predictor(name).levels is None
+    except ColumnError:
+        return False
+
+
+def _in_blocks(names: Sequence[Hashable], n: int) -> Iterator[Sequence[Hashable]]:
+    size = max(_BLOCK_CELLS // n, 1)
+    return (names[start : start + size] for start in range(0, len(names), size))
 
 
 def screen(sample: Sample, markers: Sequence[Hashable], test: str = "auc", seed: int | None = 0) -> pd.DataFrame:
@@ -47,13 +60,11 @@ def screen(sample: Sample, markers: Sequence[Hashable], test: str = "auc", seed:
     if test == "itmd" and not sample.is_simple:
         raise ValueError("The ITMD's permutation test needs independent rows: no weights, groups or follow-up.")
     if sample.is_simple:
-        size = max(_BLOCK_CELLS // sample.n, 1)
-        blocks = [_at_once(sample, markers[start : start + size]) for start in range(0, len(markers), size)]
-        table = pd.concat(blocks, ignore_index=True)
+        table = pd.concat([_at_once(sample, names) for names in _in_blocks(markers, sample.n)], ignore_index=True)
     else:
         table = pd.DataFrame([_one_weighted(sample, name) for name in markers])
     if test == "itmd":
-        table["p_value"] = itmd_p_values(_stacked(sample, markers), sample.is_case, seed)
+        table["p_value"] = itmd_p_values(_stacked(sample, markers), sample.is_case, require_seed(seed))
     is_lower = table["itmd_lower"] > table["itmd"] if test == "itmd" else table["auc"] < 0.5
     with np.errstate(invalid="ignore", divide="ignore"):
         per_sd = table["itmd_lower"].where(is_lower, table["itmd"]) / table["sd"]
@@ -76,7 +87,10 @@ def _values(sample: Sample, name: Hashable) -> Floats:
 
 
 def _stacked(sample: Sample, markers: Sequence[Hashable]) -> Floats:
-    return np.array([_values(sample, name) for name in markers])
+    plain, values = sample.table.plain_numbers(markers)
+    if len(plain) < len(markers) or np.isinf(values).any():
+        return np.array([_values(sample, name) for name in markers])
+    return values if sample.n == values.shape[1] else values.compress(sample.rows.used, axis=1)
 
 
 def _at_once(sample: Sample, markers: Sequence[Hashable]) -> pd.DataFrame:
@@ -85,9 +99,8 @@ def _at_once(sample: Sample, markers: Sequence[Hashable]) -> pd.DataFrame:
         margin = critical_z(0.95) * np.sqrt(found.auc_variance) / (found.auc * (1 - found.auc))
         low, high = expit(logit(found.auc) - margin), expit(logit(found.auc) + margin)
     for place in np.flatnonzero((found.auc == 0) | (found.auc == 1)):
-        low[place], high[place] = newcombe_interval(
-            found.auc[place], found.n_cases[place], found.n_controls[place], 0.95
-        )
+        cases, controls = found.n_cases[place], found.n_controls[place]
+        low[place], high[place] = newcombe_interval(found.auc[place], cases, controls, 0.95)
     sizes = {"n": found.n_cases + found.n_controls, "cases": found.n_cases}
     areas = {"auc": found.auc, "ci_low": low, "ci_high": high, "p_value": found.p_value}
     return pd.DataFrame(sizes | areas | {"itmd": found.itmd, "itmd_lower": found.itmd_lower, "sd": found.std})
@@ -98,7 +111,7 @@ def _one_weighted(sample: Sample, name: Hashable) -> dict[str, float]:
     values = _values(sample, name)
     known = ~np.isnan(values)
     own, values = sample.narrowed(known), values[known]
-    row = {"n": own.n, "cases": own.n_cases}
+    row: dict[str, float] = {"n": own.n, "cases": own.n_cases}
     if own.problem:
         return row | dict.fromkeys(("auc", "ci_low", "ci_high", "p_value", "itmd", "itmd_lower", "sd"), math.nan)
     higher, lower = (

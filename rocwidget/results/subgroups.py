@@ -15,7 +15,7 @@ from ..display import Displayed, Summary
 from ..stats.arrays import Floats
 from ..stats.meta import heterogeneity_p_value
 from .area import auc_estimate, logit_auc
-from .calibration import Calibration
+from .calibration import MEASURE_NAMES, Calibration
 from .estimate import Estimate, in_one
 from .point import Point
 from .scores import Scores
@@ -79,7 +79,8 @@ class Subgroups(Displayed):
 
     def at(self, decision: Decision) -> "Subgroups":
         """The same levels at another cutoff."""
-        return replace(self, decisions=[level.scores and _transferred(decision, level.scores) for level in self.levels])
+        decisions = [_transferred(decision, level.scores) if level.scores else None for level in self.levels]
+        return replace(self, decisions=decisions)
 
     @cached_property
     def p_value(self) -> float:
@@ -96,16 +97,14 @@ class Subgroups(Displayed):
         return {"auc": self.levels[place].auc, **rates}
 
     def table(self) -> pd.DataFrame:
-        """By level: `n`, `cases`, `auc`, `sensitivity` and `specificity` with their limits, and a risk's calibration."""
+        """By level: `n`, `cases`, `auc`, `sensitivity` and `specificity` with limits, and a risk's calibration."""
         rows = []
         for place, level in enumerate(self.levels):
             row: dict[str, float] = {"n": level.sample.n, "cases": level.sample.n_cases}
             for name, estimate in self.estimates(place).items():
                 row |= {name: estimate.value, f"{name}_ci_low": estimate.low, f"{name}_ci_high": estimate.high}
             if self.scores.scale.has_risks:
-                row |= dict(
-                    zip(("brier", "calibration_slope", "calibration_intercept"), _calibration(level), strict=True)
-                )
+                row |= dict(zip(MEASURE_NAMES, _calibration(level), strict=True))
             rows.append(row)
         return pd.DataFrame(rows, index=pd.Index([level.name for level in self.levels], name=self.by))
 
@@ -128,7 +127,7 @@ class Subgroups(Displayed):
 
     def summary(self) -> Summary:
         has_risks = self.scores.scale.has_risks
-        header = (self.by, "n", "Cases", "AUC (95% CI)", "Sensitivity", "Specificity")
+        header: tuple[str, ...] = (self.by, "n", "Cases", "AUC (95% CI)", "Sensitivity", "Specificity")
         rows = []
         for place, level in enumerate(self.levels):
             auc, sensitivity, specificity = self.estimates(place).values()
@@ -139,16 +138,16 @@ class Subgroups(Displayed):
             )
             fit = [text.fixed(value, 2) for value in _calibration(level)[1:]] if has_risks else []
             rows.append((str(level.name), f"{level.sample.n:,}", f"{level.sample.n_cases:,}", *figures, *fit))
-        notes = [f"That the AUC is the same in every level (Cochran's Q): {text.p_phrase(self.p_value)}.", *self.notes]
+        result = "too few levels to test" if math.isnan(self.p_value) else text.p_phrase(self.p_value)
+        notes = [f"That the AUC is the same in every level (Cochran's Q): {result}.", *self.notes]
         header += ("Slope", "Intercept") if has_risks else ()
         return Summary(f"{self.scores.name}, by {self.by}", header, rows, notes)
 
 
 def _calibration(level: Level) -> tuple[float, float, float]:
-    calibration = level.calibration
-    return (
-        (calibration.brier, calibration.slope, calibration.intercept) if calibration else (math.nan, math.nan, math.nan)
-    )
+    if level.calibration is None:
+        return math.nan, math.nan, math.nan
+    return level.calibration.brier, level.calibration.slope, level.calibration.intercept
 
 
 def _transferred(decision: Decision, scores: Scores) -> Decision:

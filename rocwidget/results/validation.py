@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .. import text
-from ..checks import require_choice
+from ..checks import require_choice, require_count
 from ..data.sample import renumbered
 from ..display import Displayed, Summary
 from ..stats.arrays import Floats, Ints
@@ -19,7 +19,7 @@ from .calibration import Calibration
 from .held_out import HeldOut
 from .point import Point
 from .resamples import Measures, Resampled, Resampler
-from .resampling import one_by_one, resample
+from .resampling import MOST_RESAMPLES, one_by_one, resample
 from .scores import Scores
 from .zones import Decision, Zones, points_of
 
@@ -168,7 +168,8 @@ class Validation(Displayed):
     def table(self) -> pd.DataFrame:
         """Each measure's `apparent` and `corrected` value, and the `optimism` between them."""
         table = self.apparent.to_frame().assign(corrected=[getattr(self, name) for name in MEASURE_NAMES])
-        return table.assign(optimism=table["apparent"] - table["corrected"])
+        optimism = table["apparent"] - table["corrected"]
+        return table.assign(optimism=optimism.mask(optimism.abs() < 1e-14, 0.0))
 
     def describe(self, with_cutoff: bool = True) -> str:
         sample = self.scores.sample
@@ -238,7 +239,7 @@ def validate(
     resampler = Resampler.of(scores, decision)
     if method == "cv":
         resamples = min(max(20_000 // n, 1), 20) if resamples is None else resamples
-        keep = resamples in range(max(_MOST_KEPT_SCORES // n, 1) + 1)
+        keep = require_count("resamples", resamples, 1, MOST_RESAMPLES) <= max(_MOST_KEPT_SCORES // n, 1)
         task = partial(one_by_one, partial(resampler.cross_validation, strata, n_folds, keep))
     else:
         resamples = 200 if resamples is None else resamples

@@ -32,16 +32,22 @@ UNUSABLE = {
 
 
 @pytest.mark.parametrize("kind", UNUSABLE)
-def test_an_unusable_column_is_named_everywhere(kind, make_widget):
+def test_an_unusable_column_is_named_everywhere(kind):
     values, cause = UNUSABLE[kind]
     data = base(bad=values)
-    widget = make_widget(data, outcome="y", predictors=["x"])
-    calls = [lambda: fit(data, "bad"), lambda: rw.fit(data, "y ~ ."), lambda: setattr(widget, "predictors", ["bad"])]
-    for call in calls:
+    for call in (lambda: fit(data, "bad"), lambda: rw.fit(data, "y ~ .")):
         with pytest.raises(ValueError, match=f"'bad'.*{cause}"):
             call()
     with pytest.raises(ValueError, match="bad"):
         rw.varoc(data.y, data.bad)
+
+
+@pytest.mark.parametrize("kind", UNUSABLE)
+def test_the_widget_names_an_unusable_column(kind, make_widget):
+    values, cause = UNUSABLE[kind]
+    widget = make_widget(base(bad=values), outcome="y", predictors=["x"])
+    with pytest.raises(ValueError, match=f"'bad'.*{cause}"):
+        widget.predictors = ["bad"]
     assert widget.predictors == widget.model.predictors == ["x"]
 
 
@@ -59,11 +65,10 @@ def test_a_measurement_with_units_is_never_a_category():
         ("My study,,\nx,y,z\n1,0,3\n2,1,4\n", "header="),
     ],
 )
-def test_a_misread_file_names_the_option(text, cure):
-    data = pd.read_csv(io.StringIO(text))
-    for call in (lambda: fit(data, "x"), lambda: rw.ROCWidget(data)):
-        with pytest.raises(ValueError, match=cure):
-            call()
+@pytest.mark.parametrize("call", [lambda data: fit(data, "x"), lambda data: rw.ROCWidget(data)], ids=["fit", "widget"])
+def test_a_misread_file_names_the_option(text, cure, call):
+    with pytest.raises(ValueError, match=cure):
+        call(pd.read_csv(io.StringIO(text)))
 
 
 @pytest.mark.parametrize(
@@ -77,7 +82,7 @@ def test_a_misread_file_names_the_option(text, cure):
         (lambda: fit(base(height=1), "hieght"), "no column 'hieght'. Did you mean 'height'"),
         (lambda: rw.fit(base(height=1), "y ~ log(hieght)"), "Did you mean 'height'"),
         (lambda: rw.fit(base(), outcome="y", predictor=["x"]), "Did you mean 'predictors'"),
-        (lambda: rw.ROCWidget(base(), predictor=["x"]), "Did you mean 'predictors'"),
+        pytest.param(lambda: rw.ROCWidget(base(), predictor=["x"]), "Did you mean 'predictors'", id="widget keyword"),
         (lambda: rw.roc(BASE_Y, BASE_Y, direction="hihger"), "Did you mean 'higher'"),
         (lambda: fit(pd.concat([base(), base().x], axis=1), "x"), "'x' is the name of 2 columns"),
         (
@@ -90,7 +95,7 @@ def test_a_misread_file_names_the_option(text, cure):
         (lambda: rw.roc(BASE_Y, np.ones((8, 2))), "one column"),
         (lambda: rw.roc(BASE_Y, list("abcabcab")), "no order"),
         (lambda: fit("table.csv", "x"), "pd.read_csv"),
-        (lambda: rw.ROCWidget(base().drop(columns="y")), "exactly two values"),
+        pytest.param(lambda: rw.ROCWidget(base().drop(columns="y")), "exactly two values", id="widget outcome"),
     ],
 )
 def test_the_message_names_the_cause(call, cause):
@@ -118,7 +123,7 @@ data["many"] = pd.Categorical.from_codes(np.arange(n) % 201, [f"m{i}" for i in r
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 2**30,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
-for right in ["many", "id", "C(x)", "a + b + c + d + e + f", "a:b", "a:C(x)", "bs(x, df=5000)", "a + b + c"]:
+for right in ["many", "id", "C(x)", "a:C(x)", "a + b + c + d + e + f", "a:b", "bs(x, df=5000)", "a + b + c"]:
     try:
         rw.fit(data, f"y ~ {right}")
     except ValueError as error:
@@ -129,6 +134,6 @@ for right in ["many", "id", "C(x)", "a + b + c + d + e + f", "a:b", "a:C(x)", "b
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory through Linux's limits")
 def test_limits_are_refused_before_allocating():
     run = subprocess.run([sys.executable, "-c", CAPPED], capture_output=True, text=True, check=True)
-    limits = ["200 levels"] * 3 + ["limit is 1,000"] * 4 + ["limit is 4 GiB"]
+    limits = ["200 levels"] * 4 + ["limit is 1,000"] * 3 + ["limit is 4 GiB"]
     for line, limit in zip(run.stdout.splitlines(), limits, strict=True):
         assert limit in line

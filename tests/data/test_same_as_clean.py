@@ -79,14 +79,13 @@ VARIANTS = {
 }
 
 
-def everything(data, make_widget):
+def everything(data):
     model = fit(data, "x", "smoking", "sex")
     typed = rw.fit(data, "y ~ x * sex + smoking")
-    widget = make_widget(data, outcome="y", predictors=["x", "smoking", "sex"])
-    x, y = (data[model.cohort.table.resolve(name)] for name in "xy")
+    x, y = (data[model.scores.sample.table.resolve(name)] for name in "xy")
     return [
         model.n,
-        model.cohort.attrition.total,
+        model.scores.sample.attrition.total,
         *model.coefficients.estimate,
         *typed.coefficients.estimate,
         *np.sort(typed.predict(data).dropna()),
@@ -94,14 +93,22 @@ def everything(data, make_widget):
         rw.compare(model, fit(data, "x")).z,
         rw.roc(y, x).auc,
         rw.varoc(y, x).itmd,
-        *counts(widget.point),
+        *counts(model.roc.best()),
     ]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_same_result_as_the_clean_table(variant, make_widget):
+def test_same_result_as_the_clean_table(variant):
     data = VARIANTS[variant](clean())
-    assert everything(data, make_widget) == approx(everything(clean(), make_widget))
+    assert everything(data) == approx(everything(clean()))
+    assert data.equals(VARIANTS[variant](clean()))
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_widget_gives_the_same_result_as_the_clean_table(variant, make_widget):
+    data = VARIANTS[variant](clean())
+    widget = make_widget(data, outcome="y", predictors=["x", "smoking", "sex"])
+    assert counts(widget.point) == counts(fit(clean(), "x", "smoking", "sex").roc.best())
     assert data.equals(VARIANTS[variant](clean()))
 
 
@@ -147,11 +154,18 @@ def test_bands_and_codes_are_levels():
     assert len(fit(base(g=["1_1", "1_2", "2_1", "2_1"] * 2), "g").coefficients) == 3
 
 
-def test_a_coded_column_can_be_a_category(make_widget):
-    data = clean().assign(code=lambda d: d.smoking.map({"former": 1, "never": 2, "smoker": 3}))
-    widget = make_widget(data, outcome="y", predictors=["code"], categorical=["code"])
-    for model in (fit(data, "code", categorical=["code"]), rw.fit(data, "y ~ C(code)"), widget.model):
-        assert model.coefficients.to_numpy() == approx(fit(data, "smoking").coefficients.to_numpy())
+def coded():
+    return clean().assign(code=lambda d: d.smoking.map({"former": 1, "never": 2, "smoker": 3}))
+
+
+def test_a_coded_column_can_be_a_category():
+    for model in (fit(coded(), "code", categorical=["code"]), rw.fit(coded(), "y ~ C(code)")):
+        assert model.coefficients.to_numpy() == approx(fit(coded(), "smoking").coefficients.to_numpy())
+
+
+def test_a_coded_column_can_be_a_category_in_the_widget(make_widget):
+    widget = make_widget(coded(), outcome="y", predictors=["code"], categorical=["code"])
+    assert widget.model.coefficients.to_numpy() == approx(fit(coded(), "smoking").coefficients.to_numpy())
 
 
 def test_an_ordered_category_is_a_marker():
@@ -164,9 +178,23 @@ def test_series_are_paired_by_label():
     assert rw.roc(data.y, data.x.iloc[::-1]).auc == 0.8125
 
 
-def test_later_edits_to_the_table_reach_no_result(make_widget):
+def test_later_edits_to_the_table_reach_no_result():
+    data = base()
+    model, curve = fit(data, "x"), rw.roc(data.y, data.x)
+    data.loc[:, "x"] = data.x.to_numpy()[::-1].copy()
+    assert (model.rule(), curve.scores.values[0]) == ("x ≥ 3", 1)
+
+
+def test_later_edits_to_an_array_reach_no_result():
+    y, x = np.array(BASE_Y), np.arange(8.0)
+    curve = rw.roc(y, x)
+    x[:], y[:] = 0, 0
+    assert curve.auc == 0.8125
+
+
+def test_later_edits_to_the_table_do_not_reach_the_widget(make_widget):
     data = base(z=[3.0, 1, 4, 1, 5, 9, 2, 6])
-    model, curve, widget = fit(data, "x"), rw.roc(data.y, data.x), make_widget(data, outcome="y")
+    widget = make_widget(data, outcome="y")
     data.loc[:, "x"] = data.x.to_numpy()[::-1].copy()
     widget.predictors = ["x"]
-    assert (model.rule(), widget.model.rule(), curve.scores.shown[0]) == ("x ≥ 3", "x ≥ 3", 1)
+    assert widget.model.rule() == "x ≥ 3"

@@ -19,7 +19,7 @@ def mass(penguins):
 def test_agrees_with_proc(mass):
     # r <- roc(d$y, d$body_mass_g); ci.auc(r); var(r); wilcox.test(body_mass_g ~ y, d, exact = FALSE)
     assert (mass.n, mass.auc, mass.auc_variance) == approx((333, 0.75200216450, 0.00069727584056))
-    assert mass.auc_ci() == approx((0.70024739247, 0.80375693654))
+    assert mass.auc_ci("delong") == approx((0.70024739247, 0.80375693654))
     assert mass.p_value == approx(1.8133343032e-15, abs=0, rel=1e-6)
     # coords(r, "best"), and with best.method = "closest.topleft"
     assert counts(mass.best())[:2] == (148, 72)
@@ -140,7 +140,8 @@ def test_a_perfect_marker_has_newcombes_interval(method):
     [
         (lambda curve: curve.auc_ci("bootsrap"), "Did you mean 'bootstrap'"),
         (lambda curve: curve.auc_ci(level=95), "such as 0.95"),
-        (lambda curve: curve.auc_ci("bootstrap", resamples=0), "at least 1"),
+        (lambda curve: curve.auc_ci("bootstrap", resamples=0), "from 1 to 1,000,000"),
+        (lambda curve: curve.auc_ci("bootstrap", resamples=10**9), "from 1 to 1,000,000"),
         (lambda curve: curve.partial_auc((0.3, 0.1)), r"\(low, high\)"),
         (lambda curve: curve.partial_auc(), "one range"),
         (lambda curve: curve.at(math.nan), "must be a number"),

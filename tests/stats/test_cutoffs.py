@@ -65,4 +65,4 @@ def test_predictive_values_follow_bayes_rule():
 def test_an_empty_denominator_is_a_dash():
     point = rw.roc(BASE_Y, range(1, 9)).at(100)
     assert np.isnan(point.ppv)
-    assert point.spelled()["ppv"][0] == "–"
+    assert point.spelled("ppv")[0] == "–"

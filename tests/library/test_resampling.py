@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 from samples import simulated
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import rocwidget as rw
-from rocwidget.stats import resampling
-from rocwidget.stats.cancellation import Cancelled, cancellable
+from rocwidget.results import resampling
+from rocwidget.stats.cancellation import Cancelled, Job, running
 
 
 def resampled():
@@ -70,7 +70,39 @@ def test_an_interrupt_stops_the_work_and_restores_blas():
 
 
 def test_background_work_can_be_cancelled():
-    model, signal = rw.fit(simulated(100, [1]), "y ~ ."), threading.Event()
-    signal.set()
-    with cancellable(signal), pytest.raises(Cancelled):
+    model = rw.fit(simulated(100, [1]), "y ~ .")
+    with running(Job(is_cancelled=True)), pytest.raises(Cancelled):
         model.validate()
+
+
+def test_a_job_hears_of_the_progress():
+    shares = []
+    with running(Job(shares.append)):
+        rw.fit(simulated(1000, [1]), "y ~ .").validate("bootstrap", resamples=20)
+    assert len(shares) > 1
+    assert shares == sorted(shares)
+    assert shares[-1] == 1
+
+
+def test_overlapping_runs_in_two_threads_restore_blas():
+    first_began, second_began, first_ended = (threading.Event() for _ in range(3))
+
+    def run(began, awaited):
+        def task(_, count):
+            began.set()
+            assert awaited.wait(30)
+            return np.zeros(count)
+
+        resampling.resample(task, 1, seed=0, size=1, label="")
+
+    def first():
+        run(first_began, second_began)
+        first_ended.set()
+
+    with threadpool_limits(2, user_api="blas"):
+        before, thread = threadpool_info(), threading.Thread(target=first)
+        thread.start()
+        assert first_began.wait(30)
+        run(second_began, first_ended)
+        thread.join()
+        assert threadpool_info() == before

@@ -28,15 +28,19 @@ def test_cross_validation_agrees_with_scikit_learn():
         assert value == approx(scores.mean(), abs=0.008)
 
 
-def test_noise_scores_one_half_also_after_selection(make_widget):
+def test_the_widgets_selection_is_validated_as_the_librarys(make_widget):
+    data = simulated(100, [0] * 10)
+    widget = make_widget(data, "y ~ .")
+    widget.stepwise()
+    assert widget.model.validate(resamples=2).auc == rw.step(rw.fit(data, "y ~ .")).final.validate(resamples=2).auc
+
+
+def test_noise_scores_one_half_also_after_selection():
     apparent, plain, selected, youden = [], [], [], []
     for seed in range(100):
         data = simulated(100, [0] * 10, seed)
         model = rw.fit(data, "y ~ .")
-        widget = make_widget(data, "y ~ .")
-        widget.stepwise()
-        validation = widget.model.validate(resamples=2)
-        assert validation.auc == rw.step(model).final.validate(resamples=2).auc
+        validation = rw.step(model).final.validate(resamples=2)
         apparent.append(model.roc.auc)
         plain.append(model.validate(resamples=2).auc)
         selected.append(validation.auc)
@@ -118,5 +122,7 @@ def test_the_calibration_curve_finds_the_true_risk():
     ],
 )
 def test_net_benefit_agrees_with_dcurves(penguins, prevalence, of_model, of_all):
-    curve = males(penguins, "body_mass_g + bill_depth_mm").decision_curve([0.05, 0.25, 0.5, 0.9], prevalence=prevalence)
+    # dcurves takes the risks as they are given, at any prevalence.
+    risks = rw.risk(penguins.sex, males(penguins, "body_mass_g + bill_depth_mm").predict(penguins), "male")
+    curve = risks.decision_curve([0.05, 0.25, 0.5, 0.9], prevalence=prevalence)
     assert (curve.net_benefit.tolist(), curve.treat_all.tolist()) == (approx(of_model), approx(of_all))

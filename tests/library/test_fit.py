@@ -23,7 +23,7 @@ def test_agrees_with_r(penguins):
     assert table.std_error.tolist() == approx([6.559499611, 0.00092091222, 0.292584957, 0.50581625, 1.640232705])
     assert (model.n, model.method) == (333, "ml")
     assert (model.deviance, model.aic) == approx((161.0241081212, 171.0241081212))
-    assert (model.roc.auc, *model.roc.auc_ci()) == approx((0.96369047619, 0.94556928615, 0.98181166623))
+    assert (model.roc.auc, *model.roc.auc_ci("delong")) == approx((0.96369047619, 0.94556928615, 0.98181166623))
 
 
 def test_results_is_the_same_fit_in_statsmodels(penguins):

@@ -4,7 +4,7 @@ from pytest import approx
 from samples import ODD_NAMES, fit, males, simulated
 
 import rocwidget as rw
-from rocwidget.model.terms import quoted
+from rocwidget.data.terms import quoted
 
 
 @pytest.mark.parametrize(

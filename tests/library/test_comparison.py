@@ -47,9 +47,10 @@ def test_nesting_is_found_from_the_design(penguins):
 def test_models_of_different_size_are_labelled(penguins):
     first, second = males(penguins, "body_mass_g + year"), males(penguins, "bill_depth_mm")
     result = rw.compare(first, second)
-    assert result.p_value == result.delong_p_value
+    assert result.test == "cross-validated"
+    assert result.p_value != result.delong_p_value
     assert "favours the larger" in repr(result)
-    assert result.cv_difference == first.validate().auc - second.validate().auc
+    assert result.difference == result.cv_difference == first.validate().auc - second.validate().auc
 
 
 def test_missing_values_do_not_break_the_pairing():
