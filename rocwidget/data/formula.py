@@ -19,6 +19,9 @@ _FUNCTIONS = {"sqrt": np.sqrt, "logit": logit}
 # formulaic lists every product before it drops the repeats, and takes about a second for this many.
 _MOST_PRODUCTS = 100_000
 
+# The first tilde that is not inside a quoted name parts the two sides.
+_SIDES = re.compile(r"((?:`[^`]*`|Q\(.*?['\"]\s*\)|[^~])+)~(.*)", re.DOTALL)
+
 # A coefficient's name in pieces: one for each factor of its term, with any level or basis column in brackets.
 Pieces = tuple[str, ...]
 
@@ -40,11 +43,7 @@ def read_terms(
 
 def parse(table: Table, formula: str, not_in_dot: Collection[Hashable] = ()) -> tuple[Hashable, list[Term]]:
     """The outcome and the terms of `"outcome ~ predictors"`. A dot leaves out identifiers and `not_in_dot`."""
-    sides = (
-        re.fullmatch(r"((?:`[^`]*`|Q\(.*?['\"]\s*\)|[^~])+)~(.*)", formula, re.DOTALL)
-        if isinstance(formula, str)
-        else None
-    )
+    sides = _SIDES.fullmatch(formula) if isinstance(formula, str) else None
     if sides is None:
         raise ValueError(
             f"A formula looks like 'outcome ~ a + b', not {formula!r}. To name columns, use outcome= and predictors=."
@@ -152,8 +151,16 @@ class FrozenFormula:
 
     def pieces(self, term: Term) -> list[Pieces]:
         between_factors = f":(?={'|'.join(map(re.escape, term.factors))})"
-        names = (self.spec.column_names[position].replace("[T.", "[") for position in self.positions[term])
-        return [tuple(re.split(between_factors, re.sub(r"\[(-?\d+)\.0\]", r"[\1]", name))) for name in names]
+        names = (_tidied(self.spec.column_names[position]) for position in self.positions[term])
+        return [tuple(re.split(between_factors, name)) for name in names]
+
+    def contrasts(self, factor: str, one_of_each_level: pd.DataFrame) -> dict[str, Floats]:
+        """The columns that a category with its own coding has beside an intercept, by their pieces."""
+        from formulaic import ModelSpec
+
+        built = _build(ModelSpec.from_spec(["1", _quoted(factor)]), one_of_each_level, ())
+        names, columns = built.model_spec.column_names, np.asarray(built, dtype=float).T
+        return dict(zip(map(_tidied, names[1:]), columns[1:], strict=True))
 
     @property
     def learned(self) -> dict[str, dict[str, Any]]:
@@ -190,6 +197,11 @@ class FrozenFormula:
             (found,) = self._alone(factor.expr, frame).model_spec.factor_contrasts.values()
             if unseen := [str(level) for level in found.levels if level not in known.levels]:
                 raise ValueError(f"{readable(factor.expr)} has levels that the model never saw: {listing(unseen)}.")
+
+
+def _tidied(name: str) -> str:
+    """A column's name, with `[T.2.0]` as `[2]`."""
+    return re.sub(r"\[(-?\d+)\.0\]", r"[\1]", name.replace("[T.", "["))
 
 
 def _quoted(factor: str) -> str:

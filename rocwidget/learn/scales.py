@@ -23,12 +23,19 @@ from .cutoff import Cut, Cutoff, ScaleName
 ROUNDING = 1e-12
 # A fitted risk of 6 in 10 may fall this far short of 0.6, in log-odds, and still reaches it.
 SOLVER_ERROR = 1e-9
+_NOBODY = Cutoff(math.inf, "log-odds")
 
 
 def neighbours(ascending: Floats, position: int) -> tuple[float, float]:
     """The highest score that is negative, and the lowest that is positive."""
     below = float(ascending[position - 1]) if position else -math.inf
     return below, float(ascending[position]) if position < len(ascending) else math.inf
+
+
+def _beyond_the_scale(ascending: Floats) -> Cut:
+    """Leaves everybody negative where no value can: past the last level, a risk of 1 or an infinite score."""
+    # NaN sorts after everything, even infinity.
+    return Cut(math.inf if ascending[-1] < math.inf else math.nan, math.nan, text.DASH, "nobody", _NOBODY)
 
 
 def _reaching(probabilities: Any) -> Any:
@@ -170,9 +177,8 @@ class LogOdds(Scale):
     def _at_log_odds(self, printed: str) -> Cut:
         threshold, probability = float(printed), float(expit(float(printed)))
         condition = self._in_levels(threshold) or f"logit(probability) ≥ {printed}"
-        return Cut(
-            threshold, probability, f"{probability:g}", condition, Cutoff(threshold, "log-odds", None, probability)
-        )
+        given = Cutoff(threshold, "log-odds", None, probability)
+        return Cut(threshold, probability, f"{probability:g}", condition, given)
 
     def _in_levels(self, threshold: float) -> str | None:
         positive = [level for level, log_odds in self.levels.items() if log_odds >= threshold]
@@ -214,9 +220,8 @@ class Units(Scale):
         values = self.sign * np.append(ascending, math.nan if self.has_risks else math.inf)
         if not self.is_ordinal:
             return {"cutoff": values}
-        return {
-            "cutoff": np.array([*(self.labels.get(value, value) for value in values[:-1].tolist()), None], dtype=object)
-        }
+        named = [self.labels.get(value, value) for value in values[:-1].tolist()]
+        return {"cutoff": np.array([*named, None], dtype=object)}
 
     def owns(self, cutoff: Cutoff) -> bool:
         return cutoff.column == self.column if cutoff.scale == "predictor" else self.has_risks
@@ -225,11 +230,13 @@ class Units(Scale):
         if position < len(ascending):
             return self._at_score(ascending, float(ascending[position]))
         if math.isinf(ascending[-1]):
-            # NaN sorts after everything, so this threshold leaves even an infinite score negative.
-            return Cut(math.nan, math.nan, text.DASH, "nobody", Cutoff(math.inf, "predictor", self.column))
-        return self._at_score(ascending, math.nextafter(ascending[-1], math.inf))
+            return _beyond_the_scale(ascending)
+        just_beyond = self._at_score(ascending, math.nextafter(ascending[-1], math.inf))
+        return self._at_score(ascending, just_beyond.threshold)
 
     def cut_at(self, ascending: Floats, cutoff: Cutoff) -> Cut:
+        if cutoff == _NOBODY:
+            return _beyond_the_scale(ascending)
         if cutoff.scale != "predictor":
             raise ValueError(f"{self.name} is a marker, so its cutoff is in its own units, not a {cutoff.scale}.")
         return self._at_score(ascending, self.sign * self._value_of(cutoff.value))
@@ -245,8 +252,14 @@ class Units(Scale):
 
     def _at_score(self, ascending: Floats, score: float, nearly: float = math.inf) -> Cut:
         """A computed score is printed shorter: within `nearly` of it, and keeping the same subjects positive."""
+        if self.is_ordinal and any(map(math.isfinite, self.labels)):
+            # The numbers behind levels mean nothing to a reader, so the next level stands for one between them.
+            ranks = (self.sign * value for value in self.labels)
+            score = min((rank for rank in ranks if rank >= score), default=math.inf)
         if (label := self.labels.get(self.sign * score)) is not None:
             return self._at_level(score, label)
+        if score == math.inf and ascending[-1] < math.inf:
+            return replace(_beyond_the_scale(ascending), cutoff=self.sign * math.inf)
         below, up_to = neighbours(ascending, int(ascending.searchsorted(score)))
         printed = text.as_recorded(score)
         if printed is None or math.isfinite(nearly):
@@ -301,7 +314,7 @@ class SinglePredictor(Units):
         return self._with_probability(ascending, super().cut_before(ascending, position))
 
     def cut_at(self, ascending: Floats, cutoff: Cutoff) -> Cut:
-        if cutoff.scale == "predictor":
+        if cutoff.scale == "predictor" or cutoff == _NOBODY:
             return self._with_probability(ascending, super().cut_at(ascending, cutoff))
         if cutoff.scale == "log-odds":
             probability = float(expit(require_number("The cutoff", cutoff.value)))
@@ -345,14 +358,16 @@ class Risk(Units):
         return probabilities
 
     def cut_before(self, ascending: Floats, position: int) -> Cut:
-        return self._as_probability(super().cut_before(ascending, position))
+        cut = super().cut_before(ascending, position)
+        if cut.threshold > 1:
+            return _beyond_the_scale(ascending)
+        return self._as_probability(cut)
 
     def cut_at(self, ascending: Floats, cutoff: Cutoff) -> Cut:
+        if cutoff == _NOBODY:
+            return _beyond_the_scale(ascending)
         value = expit(require_number("The cutoff", cutoff.value)) if cutoff.scale == "log-odds" else cutoff.value
         return self._as_probability(self._at_score(ascending, require_share("A risk's cutoff", value, "0.2 for 20%")))
 
     def _as_probability(self, cut: Cut) -> Cut:
-        probability = min(cut.threshold, 1)
-        return replace(
-            cut, cutoff=min(float(cut.cutoff), 1), given=Cutoff(probability, "probability", None, probability)
-        )
+        return replace(cut, given=Cutoff(cut.threshold, "probability", None, cut.threshold))

@@ -217,8 +217,8 @@ class Profile:
                 break
             covariance = inverse(here.information)
             uphill, ridge = covariance @ here.gradient, covariance @ self._contrast
-            room = target - here.deviance + uphill @ here.gradient
-            step = uphill + side * math.sqrt(max(room, 0) / (self._contrast @ ridge)) * ridge
+            room = target - here.deviance + float(uphill @ here.gradient)
+            step = uphill + side * math.sqrt(max(room, 0) / float(self._contrast @ ridge)) * ridge
             coefficients = coefficients + step
             if room > 0 and step @ here.information @ step < _CLOSE:
                 return coefficients if side * self._distance(coefficients) > 0 else None
