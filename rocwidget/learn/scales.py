@@ -5,6 +5,7 @@ Scores always rise with the evidence for a case. `ascending` are a curve's disti
 
 import math
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
@@ -22,6 +23,7 @@ from .cutoff import Cut, Cutoff, ScaleName
 ROUNDING = 1e-12
 # A fitted risk of 6 in 10 may fall this far short of 0.6, in log-odds, and still reaches it.
 SOLVER_ERROR = 1e-9
+_NOBODY = Cutoff(math.inf, "log-odds")
 
 
 def neighbours(ascending: Floats, position: int) -> tuple[float, float]:
@@ -30,9 +32,20 @@ def neighbours(ascending: Floats, position: int) -> tuple[float, float]:
     return below, float(ascending[position]) if position < len(ascending) else math.inf
 
 
+def _beyond_the_scale(ascending: Floats) -> Cut:
+    """Leaves everybody negative where no value can: past the last level, a risk of 1 or an infinite score."""
+    # NaN sorts after everything, even infinity.
+    return Cut(math.inf if ascending[-1] < math.inf else math.nan, math.nan, text.DASH, "nobody", _NOBODY)
+
+
 def _reaching(probabilities: Any) -> Any:
     """The least log-odds that count as these probabilities, which near 1 have few digits to spare."""
     return logit(probabilities * (1 - 4e-16)) - SOLVER_ERROR
+
+
+def _probabilities_between(below: float, up_to: float) -> tuple[float, float]:
+    """The cutoffs that part two log-odds. They stay clear of both, whose last digits no equation can repeat."""
+    return float(expit(below + 3 * SOLVER_ERROR)), float(expit(up_to - SOLVER_ERROR))
 
 
 def _probability_text(probability: float, below: float, up_to: float) -> str:
@@ -62,6 +75,11 @@ class Scale(ABC):
     def shown(self, scores: Any) -> Any:
         """The scores as users see them."""
         return expit(self.log_odds(scores))
+
+    def _position_with_risk(self, ascending: Floats, probability: float) -> int | None:
+        """Of the lowest score with exactly this risk, as one that was read from the curve's own table has."""
+        position = bisect_left(ascending, probability, key=self.shown)
+        return position if position < len(ascending) and self.shown(ascending[position]) == probability else None
 
     def cutoff_columns(self, ascending: Floats) -> dict[str, np.ndarray]:
         """For a table of thresholds, whose last row lies beyond every score."""
@@ -113,11 +131,17 @@ class LogOdds(Scale):
     def owns(self, cutoff: Cutoff) -> bool:
         return cutoff.scale != "predictor"
 
+    def cutoff_columns(self, ascending: Floats) -> dict[str, np.ndarray]:
+        columns = super().cutoff_columns(ascending)
+        if np.any(np.diff(columns["cutoff"]) == 0):
+            # Risks that round to the same number cannot name their rows.
+            columns["log_odds"] = np.append(ascending, math.nan)
+        return columns
+
     def cut_before(self, ascending: Floats, position: int) -> Cut:
         below, up_to = neighbours(ascending, position)
         probability = float(expit(up_to if position < len(ascending) else below + 1e-6))
-        # Stay clear of the fitted risks, whose last digits a rounded equation cannot repeat.
-        least, most = float(expit(below + 3 * SOLVER_ERROR)), float(expit(up_to - SOLVER_ERROR))
+        least, most = _probabilities_between(below, up_to)
         printed = text.cutoff_between(min(probability, most), least, most)
         cut = self._at_probability(float(printed), printed)
         if least < most and below < cut.threshold <= up_to:
@@ -134,9 +158,11 @@ class LogOdds(Scale):
         probability = require_share("A model's cutoff", cutoff.value, "it is a probability")
         if text.as_recorded(probability) is not None:
             return self._at_probability(probability, _probability_text(probability, 0, 1))
+        if (position := self._position_with_risk(ascending, probability)) is not None:
+            return self.cut_before(ascending, position)
         # A computed probability is printed shorter, as far as that keeps the same subjects positive.
         below, up_to = neighbours(ascending, int(ascending.searchsorted(_reaching(probability))))
-        least, most = float(expit(below + 3 * SOLVER_ERROR)), float(expit(up_to - SOLVER_ERROR))
+        least, most = _probabilities_between(below, up_to)
         printed = text.cutoff_between(probability, least, most)
         cut = self._at_probability(float(printed), printed)
         if not below < cut.threshold <= up_to:
@@ -151,9 +177,8 @@ class LogOdds(Scale):
     def _at_log_odds(self, printed: str) -> Cut:
         threshold, probability = float(printed), float(expit(float(printed)))
         condition = self._in_levels(threshold) or f"logit(probability) ≥ {printed}"
-        return Cut(
-            threshold, probability, f"{probability:g}", condition, Cutoff(threshold, "log-odds", None, probability)
-        )
+        given = Cutoff(threshold, "log-odds", None, probability)
+        return Cut(threshold, probability, f"{probability:g}", condition, given)
 
     def _in_levels(self, threshold: float) -> str | None:
         positive = [level for level, log_odds in self.levels.items() if log_odds >= threshold]
@@ -195,9 +220,8 @@ class Units(Scale):
         values = self.sign * np.append(ascending, math.nan if self.has_risks else math.inf)
         if not self.is_ordinal:
             return {"cutoff": values}
-        return {
-            "cutoff": np.array([*(self.labels.get(value, value) for value in values[:-1].tolist()), None], dtype=object)
-        }
+        named = [self.labels.get(value, value) for value in values[:-1].tolist()]
+        return {"cutoff": np.array([*named, None], dtype=object)}
 
     def owns(self, cutoff: Cutoff) -> bool:
         return cutoff.column == self.column if cutoff.scale == "predictor" else self.has_risks
@@ -206,11 +230,13 @@ class Units(Scale):
         if position < len(ascending):
             return self._at_score(ascending, float(ascending[position]))
         if math.isinf(ascending[-1]):
-            # NaN sorts after everything, so this threshold leaves even an infinite score negative.
-            return Cut(math.nan, math.nan, text.DASH, "nobody", Cutoff(math.inf, "predictor", self.column))
-        return self._at_score(ascending, math.nextafter(ascending[-1], math.inf))
+            return _beyond_the_scale(ascending)
+        just_beyond = self._at_score(ascending, math.nextafter(ascending[-1], math.inf))
+        return self._at_score(ascending, just_beyond.threshold)
 
     def cut_at(self, ascending: Floats, cutoff: Cutoff) -> Cut:
+        if cutoff == _NOBODY:
+            return _beyond_the_scale(ascending)
         if cutoff.scale != "predictor":
             raise ValueError(f"{self.name} is a marker, so its cutoff is in its own units, not a {cutoff.scale}.")
         return self._at_score(ascending, self.sign * self._value_of(cutoff.value))
@@ -226,8 +252,14 @@ class Units(Scale):
 
     def _at_score(self, ascending: Floats, score: float, nearly: float = math.inf) -> Cut:
         """A computed score is printed shorter: within `nearly` of it, and keeping the same subjects positive."""
+        if self.is_ordinal and any(map(math.isfinite, self.labels)):
+            # The numbers behind levels mean nothing to a reader, so the next level stands for one between them.
+            ranks = (self.sign * value for value in self.labels)
+            score = min((rank for rank in ranks if rank >= score), default=math.inf)
         if (label := self.labels.get(self.sign * score)) is not None:
             return self._at_level(score, label)
+        if score == math.inf and ascending[-1] < math.inf:
+            return replace(_beyond_the_scale(ascending), cutoff=self.sign * math.inf)
         below, up_to = neighbours(ascending, int(ascending.searchsorted(score)))
         printed = text.as_recorded(score)
         if printed is None or math.isfinite(nearly):
@@ -239,9 +271,10 @@ class Units(Scale):
 
     def _at_level(self, score: float, label: str) -> Cut:
         is_last = score == max(self.sign * value for value in self.labels)
+        is_yes_or_no = list(self.labels) == [0, 1] and not self.is_ordinal
         if score == -math.inf:
             condition = f"{self.name} has any value"
-        elif is_last and (math.isinf(score) or len(self.labels) == 2 and not self.is_ordinal and abs(score) <= 1):
+        elif is_last and (math.isinf(score) or is_yes_or_no):
             condition = f"{self.name} is {label}"
         else:
             condition = f"{self.name} {self.relation} {label}"
@@ -281,13 +314,16 @@ class SinglePredictor(Units):
         return self._with_probability(ascending, super().cut_before(ascending, position))
 
     def cut_at(self, ascending: Floats, cutoff: Cutoff) -> Cut:
-        if cutoff.scale == "predictor":
+        if cutoff.scale == "predictor" or cutoff == _NOBODY:
             return self._with_probability(ascending, super().cut_at(ascending, cutoff))
         if cutoff.scale == "log-odds":
             probability = float(expit(require_number("The cutoff", cutoff.value)))
             score = float(self._score_at(cutoff.value))
         else:
             probability = require_share("A model's cutoff", cutoff.value, "it is a probability")
+            position = self._position_with_risk(ascending, probability)
+            if position is not None and text.as_recorded(probability) is None:
+                return self.cut_before(ascending, position)
             score = float(self.reaching(probability))
         # A probability of 0 is reached at no finite value, and the lowest one does as well.
         cut = self._at_score(ascending, score if score > -math.inf else float(ascending[0]), nearly=1e-3 / self.slope)
@@ -301,7 +337,7 @@ class SinglePredictor(Units):
 
     def _printed_probability(self, ascending: Floats, threshold: float, probability: float) -> str:
         below, up_to = self.log_odds(np.array(neighbours(ascending, int(ascending.searchsorted(threshold)))))
-        least, most = float(expit(below + 3 * SOLVER_ERROR)), float(expit(up_to - SOLVER_ERROR))
+        least, most = _probabilities_between(below, up_to)
         return _probability_text(probability, least, most) if least < most else f"{probability:.6g}"
 
 
@@ -322,14 +358,16 @@ class Risk(Units):
         return probabilities
 
     def cut_before(self, ascending: Floats, position: int) -> Cut:
-        return self._as_probability(super().cut_before(ascending, position))
+        cut = super().cut_before(ascending, position)
+        if cut.threshold > 1:
+            return _beyond_the_scale(ascending)
+        return self._as_probability(cut)
 
     def cut_at(self, ascending: Floats, cutoff: Cutoff) -> Cut:
+        if cutoff == _NOBODY:
+            return _beyond_the_scale(ascending)
         value = expit(require_number("The cutoff", cutoff.value)) if cutoff.scale == "log-odds" else cutoff.value
         return self._as_probability(self._at_score(ascending, require_share("A risk's cutoff", value, "0.2 for 20%")))
 
     def _as_probability(self, cut: Cut) -> Cut:
-        probability = min(cut.threshold, 1)
-        return replace(
-            cut, cutoff=min(float(cut.cutoff), 1), given=Cutoff(probability, "probability", None, probability)
-        )
+        return replace(cut, given=Cutoff(cut.threshold, "probability", None, cut.threshold))
