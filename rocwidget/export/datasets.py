@@ -41,5 +41,6 @@ def datasets(analysis: Analysis) -> list[Dataset]:
 def current_in_each(analysis: Analysis) -> list[Dataset]:
     """The current curve alone, on its own subjects and on each new table."""
     curve = analysis.current
-    new = [Dataset(name, [applied], [curve.name], is_new=True) for name, applied in curve.on_new_data.items()]
+    names = [new.name for new in analysis.new_data if new.name in curve.on_new_data]
+    new = [Dataset(name, [curve.on_new_data[name]], [curve.name], is_new=True) for name in names]
     return [Dataset(OWN_DATA, [curve], [curve.name]), *new]

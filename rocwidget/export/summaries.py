@@ -1,7 +1,7 @@
 """Tables of formatted text, which the widget's tabs and the reports share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +20,7 @@ from ..results.estimate import Estimate, in_one
 from ..results.follow_up import event_curves
 from .accuracy import accuracy_summaries
 from .comparing import auc_summary, cutoff_summaries
-from .datasets import current_in_each, datasets
+from .datasets import Dataset, current_in_each, datasets
 
 _HORIZONS_LISTED = 6
 
@@ -107,17 +107,17 @@ def with_any_interval(estimate: Estimate, digits: int = 3) -> str:
     return text.fixed(estimate.value, digits) if math.isnan(estimate.low) else in_one(estimate.as_decimal(digits))
 
 
-def _curves_with_risks(analysis: Analysis) -> list[tuple[str, Curve]]:
+def _curves_with_risks(analysis: Analysis, parts: Sequence[Dataset]) -> list[tuple[str, Curve]]:
     return [
         (", ".join(filter(None, [data.titled(name), basis(analysis, curve)])), curve)
-        for data in datasets(analysis)
+        for data in parts
         for name, curve in zip(data.names, data.curves, strict=True)
         if curve.scores.scale.has_risks
     ]
 
 
-def _calibration(analysis: Analysis) -> list[Summary]:
-    curves, rows = _curves_with_risks(analysis), []
+def calibration_summaries(analysis: Analysis, parts: Sequence[Dataset]) -> list[Summary]:
+    curves, rows = _curves_with_risks(analysis, parts), []
     for name, curve in curves:
         brier, slope, intercept = calibration_estimates(analysis, curve).values()
         rows.append((name, with_any_interval(brier), with_any_interval(slope, 2), with_any_interval(intercept, 2)))
@@ -130,7 +130,7 @@ def _calibration(analysis: Analysis) -> list[Summary]:
 
 
 def _decision(analysis: Analysis) -> list[Summary]:
-    curves, prevalence = _curves_with_risks(analysis), analysis.prevalence
+    curves, prevalence = _curves_with_risks(analysis, datasets(analysis)), analysis.prevalence
     notes = [
         "True positives per subject, less false positives weighted by the threshold's odds. Treating none gives 0."
     ]
@@ -182,14 +182,14 @@ TABS: dict[str, Callable[[Analysis], list[Summary]]] = {
     "coefficients": _coefficients,
     "compare": _compare,
     "subgroups": _subgroups,
-    "calibration": _calibration,
+    "calibration": lambda analysis: calibration_summaries(analysis, datasets(analysis)),
     "decision": _decision,
     "time": _time,
 }
 
 
-def tab_tables(analysis: Analysis, tab: str, look: Look = Look()) -> list[Summary]:
-    """The tables of one of the widget's tabs; none where the tab does not apply."""
+def tab_tables(analysis: Analysis, tab: str, look: Look | None = None) -> list[Summary]:
+    """The tables of one of the widget's tabs; none where the tab does not apply. They are the same for any `look`."""
     require_choice("The tab", tab, list(TABS))
     reads_every_row = tab in ("compare", "subgroups", "time") or (tab == "tradeoff" and not analysis.sample.is_simple)
     return at_cutoffs(analysis, tab, TABS[tab]) if reads_every_row else TABS[tab](analysis)

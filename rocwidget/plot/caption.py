@@ -1,11 +1,13 @@
 """The text that goes under a figure: what each panel shows, and on whom."""
 
+import math
 from collections.abc import Callable, Sequence
 from string import ascii_uppercase
 
 from .. import text
 from ..analysis.analysis import Analysis, Curve
 from ..results.effects import predictors_of
+from ..results.subgroups import Subgroups
 from ..results.zones import Zones
 from .curves import score_label
 from .effects import effect_variable, effects_of
@@ -100,12 +102,18 @@ def _decision(analysis: Analysis, look: Look) -> str:
 def _subgroups(analysis: Analysis, look: Look) -> str:
     by = analysis.sample.words.label(analysis.by)
     if analysis.leave_out:
-        return f"ROC curve in each {by}, with all that is learned taken from the others."
+        return f"ROC curve in each level of {by}, left out in turn while the others are learned from."
     return f"ROC curve in each level of {by}, with the shared cutoff marked."
 
 
+def heterogeneity(subgroups: Subgroups) -> str:
+    if math.isnan(subgroups.p_value):
+        return "Too few levels are large enough to test whether the AUC differs among them."
+    return f"Test that the AUC is the same in every level (Cochran's Q): {text.p_phrase(subgroups.p_value)}."
+
+
 def _subgroup_forest(analysis: Analysis, look: Look) -> str:
-    test = analysis.centres().pooled_text if analysis.leave_out else analysis.subgroups().summary().notes[0]
+    test = analysis.centres().pooled_text if analysis.leave_out else heterogeneity(analysis.subgroups())
     return f"AUC, sensitivity and specificity in each level, with 95% intervals. {test}"
 
 
@@ -153,10 +161,13 @@ def subjects(analysis: Analysis, curves: Sequence[Curve]) -> str:
     by_subjects: dict[str, list[str]] = {}
     for curve in curves:
         sample = curve.scores.sample
-        by_subjects.setdefault(f"{sample.size}: {sample.class_counts}", []).append(name_of(analysis, curve))
+        by_subjects.setdefault(f"{sample.size}, with {sample.class_counts}", []).append(name_of(analysis, curve))
     if len(by_subjects) == 1:
         return f"{next(iter(by_subjects))}."
-    return " ".join(f"For {text.listing(names, most=3)}, {words}." for words, names in by_subjects.items())
+    return " ".join(
+        f"{'; '.join(names) if len(names) < 4 else text.listing(names, most=3)}: {words}."
+        for words, names in by_subjects.items()
+    )
 
 
 def curves_drawn(analysis: Analysis, look: Look) -> list[Curve]:

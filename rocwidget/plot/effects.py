@@ -15,7 +15,8 @@ from .look import Look, style_of
 from .palette import NEUTRAL, Style, series_style
 from .panel import Area, Axis, Cursor, Dots, Key, Line, Mark, Panel, guide, segments
 
-_MOST_LEVELS_ACROSS = 4
+# Levels whose names need more letters than this go down the side.
+_MOST_LETTERS_ACROSS = 28
 _MOST_NAMED_PATHS, _MOST_PATHS = 8, 200
 
 
@@ -49,7 +50,7 @@ def effects_panel(analysis: Analysis, look: Look) -> Panel:
         marks.append(Line(values, risk, style))
         return Panel("Effect", Axis.around(variable.label, *variable.middle), risk_axis, marks)
     count = len(variable.levels)
-    if count <= _MOST_LEVELS_ACROSS:
+    if count * (max(len(str(level)) for level in variable.levels) + 2) <= _MOST_LETTERS_ACROSS:
         places = np.arange(count, dtype=float)
         names = dict(zip(places.tolist(), map(str, variable.levels), strict=True))
         marks = [Line(*segments(places, low, places, high), style)] if has_limits else []

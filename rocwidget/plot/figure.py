@@ -15,7 +15,10 @@ from .panel import Key, Panel
 from .panels import PANELS, panel
 
 NO_FACTS = Facts(auc=False, cutoff=False, rates=False)
+USUAL_LOOK = Look()
 MOST_EFFECTS = 24
+# In millimetres. Between its names and its numbers, a forest plot needs more than a journal's column.
+_FOREST_WIDTH = 140
 # A legend with more characters than this would crowd a panel, and goes under the whole figure.
 _LONGEST_IN_A_PANEL = 200
 
@@ -23,7 +26,7 @@ _LONGEST_IN_A_PANEL = 200
 def draw_analysis(
     analysis: Analysis,
     panels: str | Sequence[str] = ("roc", "varoc"),
-    look: Look = Look(),
+    look: Look = USUAL_LOOK,
     *,
     width: float | None = None,
     ax: Any = None,
@@ -36,6 +39,7 @@ def draw_analysis(
     drawn, shared = _with_legends(analysis, names, [panel(analysis, name, look) for name in names], look)
     if len(drawn) == 1:
         drawn = [replace(drawn[0], title="")]
+        width = _FOREST_WIDTH if width is None and drawn[0].row_values else width
     facts = Facts(itmd=None if "varoc" in names else False) if {"roc", "varoc", "tradeoff"} & set(names) else NO_FACTS
     words = caption(analysis, names, look, curves_in(analysis, names, look), facts)
     return render(drawn, shared, words, width=width, ax=ax, greyscale=greyscale)

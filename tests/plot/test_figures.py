@@ -7,10 +7,10 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager, get_font
 from matplotlib.text import Text
 from pytest import approx
+from rocwidget.plot.analysis import PANELS
 from samples import HOSTILE, base, fit, males, simulated
 
 import rocwidget as rw
-from rocwidget.plot.analysis import PANELS
 
 LONG = ["Maximum heart rate achieved in exercise", "W" * 45, "Serum C-reactive protein (mg/L)", "age", "b", "c"]
 
