@@ -18,12 +18,12 @@ from ..results.subgroups import Subgroups
 from ..results.varoc import VAROC
 from ..results.zones import Decision, Zones
 from .comparing import scores_of
-from .curve import Curve
+from .curve import ROC, Curve
 from .stepwise import Stepwise
 
 
 def _face(item: Any) -> Curve:
-    return item if isinstance(item, Curve) else Curve(scores_of(item))
+    return item if isinstance(item, Curve) else ROC(scores_of(item))
 
 
 def analysis_of(

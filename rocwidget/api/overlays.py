@@ -81,7 +81,8 @@ def plot_roc(
 
     compared = _comparison([item for _, item in named]) if p_value is not False else ""
     shading = "Shading is the pointwise 95% bootstrap band." if band else ""
-    words = " ".join(filter(None, [caption(analysis, ["roc"], Look(), analysis.curves, facts), compared, shading]))
+    described = caption(analysis, ["roc"], Look(), analysis.curves, facts, marks_cutoffs=bool(point))
+    words = " ".join(filter(None, [described, compared, shading]))
     notes = [Key(compared)] if p_value and compared else []
     return render(_panels(analysis, facet, draw), notes, words, legend=legend, width=width, ax=ax, greyscale=greyscale)
 
@@ -144,5 +145,5 @@ def plot_varoc(
         keys = [Key(curve_key(part, curve, facts, named=not facet).text) for curve in part.visible]
         return replace(drawn, marks=marks, keys=keys, cursors=(), color=color)
 
-    words = caption(analysis, ["varoc"], Look(), analysis.curves, facts)
+    words = caption(analysis, ["varoc"], Look(), analysis.curves, facts, marks_cutoffs=False)
     return render(_panels(analysis, facet, draw), (), words, legend=legend, width=width, ax=ax, greyscale=greyscale)

@@ -64,9 +64,11 @@ class Deck:
             properties.attrib.update({"marL": "0", "indent": "0"})
             properties.append(properties.makeelement(properties.tag.replace("pPr", "buNone")))
 
-    def add_notes(self, slide: Any, notes: Sequence[str], points: float, top: float) -> None:
+    def add_notes(self, slide: Any, notes: Sequence[str], points: float, top: float, height: float = 0) -> None:
+        """By default they have the rest of the slide."""
         if notes:
-            box = slide.shapes.add_textbox(*emu(BODY.left, top, BODY.width, max(BODY.top + BODY.height - top, 0.3)))
+            height = height or max(BODY.top + BODY.height - top, 0.3)
+            box = slide.shapes.add_textbox(*emu(BODY.left, top, BODY.width, height))
             _write(box.text_frame, notes, points)
 
     def to_bytes(self) -> bytes:

@@ -3,6 +3,8 @@
 import io
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from ..display import Summary
@@ -16,27 +18,50 @@ _ROW_PADDING, _GAP = 0.1, 0.12
 _TEXT_POINTS, _NOTE_POINTS = 18, 12
 # Notes or a caption that are taller than this get a slide of their own.
 _TALLEST_NOTES = 1.5
+# A paragraph of up to so many characters stands above its table, rather than on a slide of its own.
+_LONGEST_LEAD = 420
 
 
 def render(report: Report) -> bytes:
     report = document.cleaned(report)
     deck = Deck(report.title, report.subtitle)
-    blocks = document.numbered(report)
-    section = ""
+    blocks = document.numbered(replace(report, blocks=_with_prose_joined(report.blocks)))
+    section = lead = ""
     for position, (number, block) in enumerate(blocks):
+        following = blocks[position + 1][1] if position + 1 < len(blocks) else None
         if isinstance(block, Heading):
             section = block.title
-            if position + 1 == len(blocks) or not _is_untitled(blocks[position + 1][1]):
+            if following is None or not _is_untitled(following):
                 deck.add_section(section)
         elif isinstance(block, Prose):
-            _add_prose(deck, block.title or section or report.title, block.paragraphs, _TEXT_POINTS)
+            words = " ".join(_with_title(block))
+            if isinstance(following, Summary) and len(words) <= _LONGEST_LEAD:
+                lead = words
+            else:
+                _add_prose(deck, block.title or section or report.title, block.paragraphs, _TEXT_POINTS)
         elif isinstance(block, Picture):
             _add_picture(deck, f"Figure {number}. {block.title}", block)
         elif isinstance(block, Summary):
-            _add_table(deck, f"Table {number}. {block.title}", block)
+            _add_table(deck, f"Table {number}. {block.title}", block, lead)
+            lead = ""
         else:
             _add_prose(deck, section, [f"{at}. {entry}" for at, entry in enumerate(block.entries, start=1)], 14)
     return deck.to_bytes()
+
+
+def _with_title(prose: Prose) -> list[str]:
+    first, *others = prose.paragraphs or [""]
+    return [f"{prose.title}. {first}" if prose.title else first, *others]
+
+
+def _with_prose_joined(blocks: Sequence[document.Block]) -> list[document.Block]:
+    """Paragraphs that follow each other share their slides, with their sub-headings run in."""
+    joined: list[document.Block] = []
+    for _, group in groupby(blocks, key=type):
+        run = list(group)
+        paragraphs = [words for block in run if isinstance(block, Prose) for words in _with_title(block)]
+        joined += [Prose("", paragraphs)] if paragraphs and len(run) > 1 else run
+    return joined
 
 
 def _is_untitled(block: document.Block) -> bool:
@@ -90,11 +115,12 @@ def _add_picture(deck: Deck, title: str, picture: Picture) -> None:
         _add_prose(deck, f"{title} (caption)", notes, 14)
 
 
-def _add_table(deck: Deck, title: str, table: Summary) -> None:
+def _add_table(deck: Deck, title: str, table: Summary, lead: str) -> None:
     # The type shrinks only so far; after that, cells wrap and rows go on to the next slide.
     across = document.comfortable_width(table) * _CHARACTER
     notes_fit = _notes_height(table.notes) <= _TALLEST_NOTES
-    room = BODY.height - (_notes_height(table.notes) if notes_fit else 0)
+    lead_height = _height(lead, BODY.width, _TEXT_POINTS) + 2 * _GAP if lead else 0
+    top, room = BODY.top + lead_height, BODY.height - lead_height - (_notes_height(table.notes) if notes_fit else 0)
     for points in (16, 14, 12):
         widths = document.column_widths(table, BODY.width, points * _CHARACTER)
         # Bold headings take the room of larger type.
@@ -104,9 +130,10 @@ def _add_table(deck: Deck, title: str, table: Summary) -> None:
             break
     for page in _pages(heights, room - header):
         slide = deck.add_slide(_continued(title, page))
-        _draw_table(slide, [table.header, *table.rows[page]], widths, [header, *heights[page]], points)
+        deck.add_notes(slide, [lead] if lead else [], _TEXT_POINTS, BODY.top, lead_height)
+        _draw_table(slide, [table.header, *table.rows[page]], widths, [header, *heights[page]], points, top)
         if notes_fit:
-            deck.add_notes(slide, table.notes, _NOTE_POINTS, BODY.top + header + sum(heights[page]) + _GAP)
+            deck.add_notes(slide, table.notes, _NOTE_POINTS, top + header + sum(heights[page]) + _GAP)
     if not notes_fit:
         _add_prose(deck, f"{title} (notes)", table.notes, 14)
 
@@ -116,12 +143,17 @@ def _row_height(row: Sequence[str], widths: Sequence[float], points: float) -> f
 
 
 def _draw_table(
-    slide: Any, lines: Sequence[Sequence[str]], widths: Sequence[float], heights: Sequence[float], points: float
+    slide: Any,
+    lines: Sequence[Sequence[str]],
+    widths: Sequence[float],
+    heights: Sequence[float],
+    points: float,
+    top: float,
 ) -> None:
     from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
     from pptx.util import Inches, Pt
 
-    table = slide.shapes.add_table(len(lines), len(widths), *emu(BODY.left, BODY.top, sum(widths), sum(heights))).table
+    table = slide.shapes.add_table(len(lines), len(widths), *emu(BODY.left, top, sum(widths), sum(heights))).table
     # This is "No Style, No Grid", to which a journal's rules are added.
     table._tbl.tblPr[0].text = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"
     table.horz_banding = False

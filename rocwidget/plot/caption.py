@@ -144,7 +144,7 @@ _DESCRIPTIONS: dict[str, Callable[[Analysis, Look], str]] = {
 }
 
 
-def describe(analysis: Analysis, names: Sequence[str], look: Look) -> str:
+def describe(analysis: Analysis, names: Sequence[str], look: Look, marks_cutoffs: bool = True) -> str:
     """What the panels show, by their letters. A sentence that two of them share is said once."""
     sentences: list[str] = []
     for letter, name in zip(ascii_uppercase, names, strict=False):
@@ -153,6 +153,8 @@ def describe(analysis: Analysis, names: Sequence[str], look: Look) -> str:
             if shared and any(shared in earlier for earlier in sentences):
                 description = description.replace(shared, "").strip()
         sentences.append(f"({letter}) {description}" if len(names) > 1 else description)
+    if marks_cutoffs and {"roc", "varoc"} & set(names):
+        sentences.append("The large marker on a curve is its cutoff.")
     return " ".join(sentences)
 
 
@@ -181,6 +183,15 @@ def curves_drawn(analysis: Analysis, look: Look) -> list[Curve]:
     ]
 
 
-def caption(analysis: Analysis, names: Sequence[str], look: Look, curves: Sequence[Curve], facts: Facts) -> str:
+def caption(
+    analysis: Analysis,
+    names: Sequence[str],
+    look: Look,
+    curves: Sequence[Curve],
+    facts: Facts,
+    marks_cutoffs: bool = True,
+) -> str:
     sentences = [curve_sentence(analysis, curve, facts) for curve in curves]
-    return " ".join(filter(None, [describe(analysis, names, look), *sentences, subjects(analysis, curves)]))
+    return " ".join(
+        filter(None, [describe(analysis, names, look, marks_cutoffs), *sentences, subjects(analysis, curves)])
+    )

@@ -16,7 +16,7 @@ from .panels import PANELS, panel
 
 NO_FACTS = Facts(auc=False, cutoff=False, rates=False)
 USUAL_LOOK = Look()
-MOST_EFFECTS = 24
+MOST_EFFECTS, _MOST_ROWS_IN_A_SQUARE = 24, 6
 # In millimetres. Between its names and its numbers, a forest plot needs more than a journal's column.
 _FOREST_WIDTH = 140
 # A legend with more characters than this would crowd a panel, and goes under the whole figure.
@@ -53,9 +53,10 @@ def draw_effects(analysis: Analysis, variables: Sequence[Hashable] = (), **optio
     if len(variables) > MOST_EFFECTS:
         raise ValueError(f"{len(variables):,} effects do not fit a page. Name up to {MOST_EFFECTS} with variables=.")
     drawn = [first, *(panel(analysis, "effects", Look(variable=name)) for name in variables[1:])]
+    squares = [replace(each, title="", rows=each.rows if each.rows > _MOST_ROWS_IN_A_SQUARE else 0) for each in drawn]
     held = [name for name in every if len(variables) > 1 or name != variables[0]]
     sentences = effect_sentence(analysis), held_at(analysis, held), subjects(analysis, [analysis.current])
-    return render([replace(each, title="") for each in drawn], caption=" ".join(filter(None, sentences)), **options)
+    return render(squares, caption=" ".join(filter(None, sentences)), **options)
 
 
 def curves_in(analysis: Analysis, names: Sequence[str], look: Look) -> list[Curve]:

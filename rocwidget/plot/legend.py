@@ -9,7 +9,6 @@ from ..analysis.analysis import Analysis, Curve
 from ..analysis.memo import NotReady
 from ..results.comparison import PairComparison
 from ..results.estimate import in_one
-from ..results.varoc import VAROC
 from ..results.zones import Zones
 from .look import are_numbered, name_of, style_of, tag_of
 from .panel import Key
@@ -74,7 +73,7 @@ def _phrases(analysis: Analysis, curve: Curve, facts: Facts, in_legend: bool) ->
 
     phrases = auc_phrases(analysis, curve, facts.digits) if is_wanted(facts.auc) else []
     if is_wanted(facts.itmd) and curve.varoc:
-        phrases.append(f"ITMD {itmd_text(curve.varoc, facts.digits)}")
+        phrases.append(f"ITMD {text.significant(curve.varoc.itmd, facts.digits)}")
     if is_wanted(facts.p_value):
         phrases.append(if_known(lambda: _p_phrase(analysis, curve)))
     if is_wanted(facts.cutoff) and not curve.is_empty:
@@ -82,12 +81,6 @@ def _phrases(analysis: Analysis, curve: Curve, facts: Facts, in_legend: bool) ->
     if is_wanted(facts.rates) and not curve.is_empty:
         phrases += _rate_phrases(curve)
     return list(filter(None, phrases))
-
-
-def itmd_text(varoc: VAROC, digits: int = 3) -> str:
-    # A useless marker's ITMD is zero but for rounding.
-    is_rounding = abs(varoc.itmd) < 1e-12 * max(*map(abs, varoc.tmd_range), 1e-3)
-    return text.significant(0.0 if is_rounding else varoc.itmd, digits)
 
 
 def _numbered_name(analysis: Analysis, curve: Curve) -> str:

@@ -1,5 +1,6 @@
 """A paper's first table: the subjects' characteristics, by outcome. It gives no minimum and no maximum."""
 
+import math
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -77,7 +78,7 @@ def _rows(characteristic: Characteristic, groups: Sequence[Mask]) -> list[list[s
         is_named = bool(names) and bool(np.isin(column.present, list(names)).all())
         column = column.as_category() if column.few_values(MOST_LEVELS if is_named else 2) else column
     if column.levels is None:
-        return [[label, *(_quartiles(column.values[members], names) for members in groups), missing]]
+        return [[label, *_quartiles([column.values[members] for members in groups], names), missing]]
     blanks = [""] * len(groups)
     if len(column.levels) > MOST_LEVELS:
         return [[f"{label} ({len(column.levels):,} levels)", *blanks, missing]]
@@ -93,13 +94,17 @@ def _rows(characteristic: Characteristic, groups: Sequence[Mask]) -> list[list[s
     return rows
 
 
-def _quartiles(values: Floats, names: Mapping[float, str]) -> str:
-    values = values[~np.isnan(values)]
-    if len(values) < FEWEST_FOR_QUARTILES:
-        return text.DASH
-    # Nothing lies between a limit, such as "<5", and a number.
-    quartiles = np.quantile(values, [0.25, 0.5, 0.75], method="inverted_cdf" if names else "linear").tolist()
-    low, median, high = (
-        names.get(value, spelled) for value, spelled in zip(quartiles, text.aligned(quartiles), strict=True)
-    )
-    return f"{median} ({low}{' to ' if quartiles[0] < 0 or names else text.DASH}{high})"
+def _quartiles(groups: Sequence[Floats], names: Mapping[float, str]) -> list[str]:
+    """A cell for each group, all with the same decimals."""
+    found = np.full((len(groups), 3), np.nan)
+    for row, values in zip(found, groups, strict=True):
+        known = values[~np.isnan(values)]
+        if len(known) >= FEWEST_FOR_QUARTILES:
+            # Nothing lies between a limit, such as "<5", and a number.
+            row[:] = np.quantile(known, [0.25, 0.5, 0.75], method="inverted_cdf" if names else "linear")
+    numbers = found.ravel().tolist()
+    are_whole = all(not math.isfinite(number) or number.is_integer() for number in numbers)
+    spelled = [text.fixed(number, 0) for number in numbers] if are_whole else text.aligned(numbers)
+    words = np.reshape([names.get(number, each) for number, each in zip(numbers, spelled, strict=True)], found.shape)
+    to = " to " if names or (found < 0).any() else text.DASH
+    return [text.DASH if median == text.DASH else f"{median} ({low}{to}{high})" for low, median, high in words]

@@ -8,12 +8,19 @@ import openpyxl
 import pandas as pd
 import pytest
 from PIL import Image
+from plot import studies
 from pytest import approx
 from samples import HOSTILE, fit, simulated
 
+import rocwidget as rw
+from rocwidget.api.gathering import analysis_of
+from rocwidget.export import files
+from rocwidget.export.images import FIGURE_FORMATS, figure_bytes
+from rocwidget.export.tables import TABLES, available_tables, table, table_bytes
+
 
 @pytest.mark.parametrize("ending", ["png", "tiff"])
-def test_images_have_the_width_and_resolution_asked_for(widget, tmp_path, ending):
+def test_the_widgets_images_have_the_width_and_resolution_asked_for(widget, tmp_path, ending):
     path = tmp_path / f"figure.{ending}"
     for options, width, dpi in [({}, 183, 600), ({"width": 85, "dpi": 300, "panels": "roc"}, 85, 300)]:
         widget.save(path, **options)
@@ -22,62 +29,90 @@ def test_images_have_the_width_and_resolution_asked_for(widget, tmp_path, ending
             assert ending == "png" or image.mode == "RGB"
 
 
-def test_vector_files_keep_their_text(make_widget, tmp_path):
-    widget = make_widget(simulated(40, [1]).rename(columns={"x0": HOSTILE[0]}), "y ~ .")
-    widget.save(tmp_path / "figure.svg")
-    widget.save(tmp_path / "figure.PDF")
-    texts = ElementTree.parse(tmp_path / "figure.svg").findall(".//{*}text")
-    assert any(HOSTILE[0] in text.text for text in texts)
-    pdf = (tmp_path / "figure.PDF").read_bytes()
+def test_vector_files_keep_their_text():
+    figure = rw.plot_panels(fit(simulated(40, [1]).rename(columns={"x0": HOSTILE[0]}), HOSTILE[0]))
+    texts = ElementTree.fromstring(figure_bytes(figure, "svg")).findall(".//{*}text")
+    assert HOSTILE[0] in " ".join(text.text for text in texts)
+    pdf = figure_bytes(figure, "pdf")
     assert b"/FontFile2" in pdf
     assert b"/Type3" not in pdf
 
 
-@pytest.mark.parametrize("name", ["thresholds", "rates", "coefficients", "comparisons"])
-def test_tables_round_trip(widget, tmp_path, name):
-    widget.pin()
-    widget.predictors = ["body_mass_g", "species"]
-    table = widget.table(name)
-    for ending, read in (("csv", pd.read_csv), ("xlsx", pd.read_excel)):
-        widget.save(tmp_path / f"table.{ending}", table=name)
-        saved = read(tmp_path / f"table.{ending}", index_col=0 if table.index.name else None)
-        pd.testing.assert_frame_equal(saved, table, check_dtype=False, check_index_type=False)
+@pytest.mark.parametrize("study", [studies.two_models, studies.zones, studies.followed, studies.centres])
+def test_one_workbook_holds_every_table_as_it_is(study):
+    analysis = study()
+    sheets = pd.read_excel(io.BytesIO(table_bytes(analysis, "all", "xlsx")), sheet_name=None)
+    for name, sheet in zip(available_tables(analysis), sheets.values(), strict=True):
+        frame = table(analysis, name)
+        frame = frame.reset_index() if frame.index.name else frame
+        assert list(sheet.columns[-2:]) == ["Data", "Subjects"]
+        assert not any("_" in heading or heading.endswith(".1") for heading in sheet.columns)
+        for saved in (sheet, pd.read_csv(io.BytesIO(table_bytes(analysis, name, "csv")))):
+            pd.testing.assert_frame_equal(saved.set_axis(frame.columns, axis=1), frame, check_dtype=False)
+    for name in set(TABLES) - set(available_tables(analysis)):
+        with pytest.raises(ValueError, match=f"The table '{name}' needs"):
+            table(analysis, name)
 
 
-def test_a_name_is_never_a_spreadsheet_formula(make_widget, tmp_path):
+def test_headings_say_what_they_hold():
+    def headings(name):
+        return list(pd.read_csv(io.BytesIO(table_bytes(studies.two_models(), name, "csv"))).columns)
+
+    limits = ["Odds ratio: lower 95% limit", "Odds ratio: upper 95% limit"]
+    assert headings("coefficients")[:7] == [
+        "Term",
+        "Log-odds",
+        "Standard error of the log-odds",
+        "Odds ratio",
+        *limits,
+        "p",
+    ]
+    assert headings("accuracy")[2:6] == ["True positives", "False positives", "False negatives", "True negatives"]
+    with pytest.raises(ValueError, match="holds one table"):
+        table_bytes(studies.two_models(), "all", "csv")
+
+
+def test_a_name_is_never_a_spreadsheet_formula():
     names = ["=1+1", "+A1", "@SUM(A1)", "-2+3", "{=1+1}", "http://example.org"]
-    widget = make_widget(simulated(80, [0.3] * 6).set_axis([*names, "y"], axis=1), "y ~ .")
-    for ending in ("csv", "xlsx"):
-        widget.save(tmp_path / f"table.{ending}", table="coefficients")
-    cells = openpyxl.load_workbook(tmp_path / "table.xlsx").active["A"][2:]
+    analysis = analysis_of(fit(simulated(80, [0.3] * 6).set_axis([*names, "y"], axis=1), *names))
+    xlsx, csv = (io.BytesIO(table_bytes(analysis, "coefficients", ending)) for ending in ("xlsx", "csv"))
+    cells = openpyxl.load_workbook(xlsx).active["A"][2:]
     assert [(cell.value, cell.data_type, cell.hyperlink) for cell in cells] == [(name, "s", None) for name in names]
-    assert pd.read_csv(tmp_path / "table.csv").term.tolist()[1:5] == [f"'{name}" for name in names[:4]]
+    assert pd.read_csv(csv).Term.tolist()[1:5] == [f"'{name}" for name in names[:4]]
 
 
-def test_a_bad_path_names_its_cause(widget, tmp_path):
-    (tmp_path / "folder.pdf").mkdir()
+def test_a_bad_path_names_its_cause(tmp_path):
+    curve = studies.marker("crp")
+    (tmp_path / "folder.html").mkdir()
     with pytest.raises(FileNotFoundError, match=r"the folder .*missing.* does not exist"):
-        widget.save(tmp_path / "missing" / "figure.pdf")
-    with pytest.raises(OSError, match=r"Cannot write .*folder\.pdf"):
-        widget.save(tmp_path / "folder.pdf")
+        curve.report(tmp_path / "missing" / "report.html")
+    with pytest.raises(OSError, match=r"Cannot write .*folder\.html"):
+        curve.report(tmp_path / "folder.html", sections="methods")
     with pytest.raises(ValueError, match=re.escape(".html, .docx or .pptx")):
-        widget.report(tmp_path / "report.txt")
-    assert [path.name for path in tmp_path.iterdir()] == ["folder.pdf"]
+        curve.report(tmp_path / "report.txt")
+    assert [path.name for path in tmp_path.iterdir()] == ["folder.html"]
 
 
-def test_a_failed_export_leaves_the_old_file(widget, tmp_path, monkeypatch):
+def test_a_failed_export_leaves_the_old_file(tmp_path, monkeypatch):
     path = tmp_path / "figure.png"
     path.write_text("precious")
-    with pytest.raises(ValueError, match="millimetres"):
-        widget.save(path, width=7)
+
+    def save(width):
+        files.write(
+            path,
+            FIGURE_FORMATS,
+            lambda ending: figure_bytes(rw.plot_roc(studies.marker("crp"), width=width), ending, 50),
+        )
 
     def fill_the_disk(self, content):
         self.write_text("half")
         raise OSError(28, "No space left on device")
 
+    with pytest.raises(ValueError, match="millimetres"):
+        save(width=7)
     monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
     with pytest.raises(OSError, match="No space left"):
-        widget.save(path, dpi=50)
+        save(width=89)
     assert (path.read_text(), list(tmp_path.iterdir())) == ("precious", [path])
 
 
@@ -85,4 +120,4 @@ def test_a_failed_export_leaves_the_old_file(widget, tmp_path, monkeypatch):
 def test_a_missing_extra_names_its_install_command(tmp_path, monkeypatch, ending):
     monkeypatch.setitem(sys.modules, ending, None)
     with pytest.raises(ImportError, match=f"pip install python-{ending}"):
-        fit(simulated(40, [1]), "x0").report(tmp_path / f"report.{ending}")
+        fit(simulated(40, [1]), "x0").report(tmp_path / f"report.{ending}", sections="methods")

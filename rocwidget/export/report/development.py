@@ -6,10 +6,11 @@ from ... import text
 from ...plot.figure import MOST_EFFECTS, draw_effects
 from ...plot.flow import flow_of, reasons_for_leaving
 from ...results.baseline import baseline_summary
+from ...results.coefficients import is_basis
 from ...results.description import coefficient_summary, events_phrase
 from ...results.effects import predictors_of
 from ..summaries import equation_text, odds_ratio_summary, term_test_summaries
-from .draft import Draft, Part, picture_of
+from .draft import Draft, Part, listed, picture_of
 
 
 def flow(draft: Draft) -> list[Part]:
@@ -18,11 +19,11 @@ def flow(draft: Draft) -> list[Part]:
     sample = draft.data.sample
     lost, sentences = sample.attrition.total - sample.n, []
     if lost:
-        reasons = f" ({text.listing(reasons_for_leaving(sample), most=8)})" if sample.attrition.missing else ""
+        reasons = f" ({listed(reasons_for_leaving(sample))})" if sample.attrition.missing else ""
         sentences.append(f"Of {sample.counted(sample.attrition.total)}, we left out {lost:,}{reasons}.")
     sentences.append(f"The {sample.counted(sample.n)} in the analysis were {sample.class_counts}.")
     overlap = " One subject may lack several values." if len(sample.attrition.missing) > 1 else ""
-    caption = f"Results are those of {draft.curve.name}. Cases: {sample.event}.{overlap}"
+    caption = f"Results are those of {draft.called(draft.curve)}. Cases: {sample.event}.{overlap}"
     return [Part("Participants", sentences, [picture_of("Flow diagram", draw_flow(flow_of(draft.curve)), caption)])]
 
 
@@ -46,14 +47,16 @@ def model(draft: Draft) -> list[Part]:
         header=coefficients.header[columns],
         rows=[row[columns] for row in coefficients.rows],
     )
-    figures = [draft.picture("Odds ratios", "coefficients")] if scores.model.rank > 2 else []
+    # The equation spells a spline out in other terms than its coefficients'.
+    by_unit = [] if any(map(is_basis, scores.model.terms)) else [log_odds]
+    figures = [draft.picture("Forest plot", "coefficients")] if scores.model.rank > 2 else []
     figures += [draft.picture("Path of the penalty", "path")] if draft.can_draw("path") else []
     return [
         Part("The model", sentences, [odds_ratio_summary(analysis), *term_test_summaries(analysis), *figures]),
         Part(
             "The model's equation",
             [f"A subject's risk follows from {equation_text(analysis).rstrip('.')}."],
-            [log_odds],
+            by_unit,
         ),
     ]
 

@@ -1,22 +1,35 @@
 """A report while it is being written: the user's choices, and the works cited so far."""
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from ... import text
 from ...analysis.analysis import Analysis, Curve
 from ...display import Summary
+from ...learn.stepwise import Stepwise
 from ...plot.caption import describe
 from ...plot.figure import USUAL_LOOK, draw_analysis
-from ...plot.look import Look
 from ...plot.panels import available
+from ...results.scores import Scores
 from ...results.validation import Validation, validate
 from ..datasets import Dataset, datasets
 from ..document import Picture
 from ..images import figure_bytes
 
 _DPI = 300
+# In millimetres.
+_ONE_PANEL = 110
+MOST_NAMED = 30
+
+
+def listed(names: Sequence[str]) -> str:
+    """A label with its unit has a comma of its own, so such names are parted by semicolons."""
+    if any("," in name for name in names) and len(names) <= MOST_NAMED:
+        return "; ".join(names)
+    return text.listing(names, most=MOST_NAMED)
 
 
 class Part(NamedTuple):
@@ -25,6 +38,17 @@ class Part(NamedTuple):
     title: str
     sentences: Sequence[str]
     exhibits: Sequence[Summary | Picture] = ()
+
+
+def is_by_wald_tests(scores: Scores) -> bool:
+    """Whether it comes from a stepwise search that had no likelihood, and so no AIC."""
+    return scores.is_fitted and isinstance(scores.regression.method, Stepwise) and math.isnan(scores.model.deviance)
+
+
+def design_of(validation: Validation, with_cutoff: bool) -> str:
+    """A stepwise method names its criterion, even where the search had to use Wald tests instead."""
+    scores, words = validation.scores, validation.describe(with_cutoff)
+    return words.replace(str(scores.regression.method), "backward selection") if is_by_wald_tests(scores) else words
 
 
 def picture_of(title: str, figure: Any, caption: str) -> Picture:
@@ -83,8 +107,16 @@ class Draft:
     def corrected(self) -> str:
         return "cross-validated" if self.internal == "cv" else "optimism-corrected"
 
-    def picture(self, title: str, *panels: str, look: Look = USUAL_LOOK) -> Picture:
+    def called(self, curve: Curve) -> str:
+        """In a sentence. A list of terms makes a poor name where there is no other curve to tell it from."""
+        is_unnamed_model = curve.scores.is_model and curve.scores.own_name is None
+        return "the model" if is_unnamed_model and len(self.data.curves) == 1 else curve.name
+
+    def picture(self, title: str, *panels: str, new: Dataset | None = None) -> Picture:
         """The tables beside it hold the numbers, so its caption only says what is drawn."""
-        analysis = self.whole if look.new_table else self.analysis
-        width = 110 if len(panels) == 1 and panels[0] not in ("coefficients", "nomogram") else None
-        return picture_of(title, draw_analysis(analysis, panels, look, width=width), describe(analysis, panels, look))
+        analysis = self.analysis
+        if new:
+            in_order = [curve.on_new_data[new.name] for curve in analysis.visible if new.name in curve.on_new_data]
+            analysis = replace(analysis, curves=tuple(in_order), current=new.curves[0])
+        width = _ONE_PANEL if panels in (("roc",), ("varoc",), ("calibration",), ("decision",), ("path",)) else None
+        return picture_of(title, draw_analysis(analysis, panels, width=width), describe(analysis, panels, USUAL_LOOK))

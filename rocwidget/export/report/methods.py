@@ -9,7 +9,7 @@ from ...plot.performance import is_held_out, with_risks
 from ...results.point import Point
 from ...results.zones import Zones
 from . import study_methods, validation_methods
-from .draft import Draft
+from .draft import Draft, listed
 
 # By the name of an estimate's method: how to say it, and whom to cite.
 _INTERVALS = {
@@ -35,7 +35,7 @@ def _discrimination(draft: Draft) -> list[str]:
         sentences.append(
             f"The value-added ROC (VAROC) curve{draft.cite('brister')} gives the difference between the means of the "
             "cases and of the controls beyond each threshold; its integral over the false-positive rate is the "
-            f"ITMD (scale: {text.listing(scales, most=3)})."
+            f"ITMD (scale: {next(iter(scales)) if len(scales) == 1 else 'the units of each curve'})."
         )
     return sentences
 
@@ -63,7 +63,7 @@ def _cutoffs(draft: Draft) -> list[str]:
         is_alike = [each.rule for each in curve.points] == [each.rule for each in draft.curve.points]
         how = " and ".join(dict.fromkeys(_choice(draft, each) for each in curve.points))
         others.setdefault(alike if is_alike else how, []).append(curve.name)
-    sentences += [f"The cutoff of {text.listing(names, most=20)} {how}." for how, names in others.items() if names]
+    sentences += [f"For {listed(names)}, the cutoff {how}." for how, names in others.items() if names]
     return [*sentences, *_rate_intervals(draft)] if "accuracy" in draft.sections else sentences
 
 
@@ -93,11 +93,11 @@ def _risks(draft: Draft) -> list[str]:
     if curves and "decision" in draft.sections:
         sentences.append(f"Decision curves give the net benefit against treating all or none{draft.cite('vickers')}.")
         if draft.analysis.prevalence and any(curve.scores.is_model for curve in curves):
-            sentences.append("For these, a model's log-odds were shifted to the stated prevalence.")
+            sentences.append("A model's log-odds were first shifted to the stated prevalence.")
     if sentences and any(is_held_out(draft.analysis, curve) for curve in curves):
         sentences.append(
-            "A fitted model's curves use the held-out risks of one round of cross-validation, and its calibration "
-            "slope comes from the bootstrap."
+            "For these, a fitted model's risks are the held-out ones of one round of cross-validation; its "
+            "calibration slope comes from the bootstrap."
         )
     return sentences
 
@@ -106,7 +106,8 @@ def _over_time(draft: Draft) -> list[str]:
     if "time" not in draft.sections or not draft.can_draw("events"):
         return []
     return [
-        f"The same scores were judged at other horizons, and cumulative incidence is Aalen-Johansen's{draft.cite('aalen')}."
+        "The same scores were judged at other horizons.",
+        f"Cumulative incidence was estimated by the Aalen-Johansen method{draft.cite('aalen')}.",
     ]
 
 

@@ -1,19 +1,20 @@
 """The results on how well the curves do in the study's own subjects."""
 
+import math
 from dataclasses import replace
 
 from ... import text
 from ...analysis.analysis import Curve
 from ...display import Summary
-from ...plot.legend import itmd_text
 from ...plot.performance import decision_curve, thresholds_in_use, with_risks
 from ...results.estimate import Estimate, in_one
 from ...results.zones import Zones
 from ..accuracy import accuracy_summaries, two_by_two
 from ..comparing import auc_comparisons
 from ..datasets import Dataset
+from ..document import Picture
 from ..summaries import calibration_estimates, tab_tables, with_any_interval
-from .draft import Draft, Part
+from .draft import Draft, Part, design_of
 
 
 def with_ci(spelled: tuple[str, str]) -> str:
@@ -41,8 +42,11 @@ def discrimination_summary(draft: Draft, data: Dataset) -> Summary:
     if has_fits:
         columns[f"{draft.corrected.capitalize()} AUC"] = [_corrected_auc(draft, curve) for curve in curves]
     if "varoc" in draft.sections and any(curve.varoc for curve in curves):
-        columns["ITMD"] = [itmd_text(curve.varoc) if curve.varoc else text.DASH for curve in curves]
-        notes.append("ITMD, integrated tail mean difference.")
+        itmds = [curve.varoc.itmd if curve.varoc else math.nan for curve in curves]
+        scales = {curve.varoc.scale for curve in curves if curve.varoc}
+        columns["ITMD"] = text.aligned(itmds) if len(scales) == 1 else [text.significant(itmd) for itmd in itmds]
+        scale = f"scale: {scales.pop()}" if len(scales) == 1 else "each in its own curve's units"
+        notes.append(f"ITMD, integrated tail mean difference ({scale}).")
     tests = "a fitted model's test against the intercept alone, and otherwise " if has_fits else ""
     notes.append(f"p is {tests}the {'Mann-Whitney' if data.sample.is_simple else 'Wald'} test of an AUC of 0.5.")
     if all(curve.scores.is_fitted for curve in curves):
@@ -64,11 +68,11 @@ def _corrected_auc(draft: Draft, curve: Curve) -> str:
 def roc(draft: Draft) -> list[Part]:
     curve = draft.curve
     area = with_ci(draft.analysis.auc(curve.scores).as_decimal())
-    sentence = f"The AUC of {curve.name} was {area}."
+    sentence = f"The AUC of {draft.called(curve)} was {area}."
     if curve.scores.is_fitted:
         validation = draft.validation(curve)
         corrected = f", and the {draft.corrected} AUC was {text.fixed(validation.auc)}" if validation else ""
-        sentence = f"The apparent AUC of {curve.name} was {area}{corrected}."
+        sentence = f"The apparent AUC of {draft.called(curve)} was {area}{corrected}."
     notes = [] if curve.scores.is_model else draft.analysis.notes(curve.scores)
     with_varoc = _has_varoc(draft)
     picture = (
@@ -86,7 +90,9 @@ def varoc(draft: Draft) -> list[Part]:
     if not _has_varoc(draft):
         return []
     sentence = (
-        f"The ITMD was {itmd_text(found)} (scale: {found.scale})." if found else f"{draft.curve.name} has no ITMD."
+        f"The ITMD was {text.significant(found.itmd)} (scale: {found.scale})."
+        if found
+        else f"{draft.curve.name} has no ITMD."
     )
     return [
         Part("Discrimination", [sentence], [] if "roc" in draft.sections else [draft.picture("VAROC curves", "varoc")])
@@ -130,6 +136,7 @@ def validation(draft: Draft) -> list[Part]:
         return []
     by_rule, figures = curve.point.rule is not None, []
     table = found.summary(with_cutoff=by_rule)
+    table = replace(table, notes=[f"By {design_of(found, by_rule)}.", *table.notes[1:]])
     if curve.scores.is_fitted:
         figures += [f"the AUC was {text.fixed(found.auc)}", f"the Brier score {text.fixed(found.brier)}"]
     else:
@@ -164,7 +171,11 @@ def calibration(draft: Draft) -> list[Part]:
     else:
         picture = draft.picture("Calibration", "calibration")
     tables = tab_tables(draft.analysis, "calibration")
-    return [Part("Calibration and net benefit", [calibration_sentence(draft, curve, curve.name)], [*tables, picture])]
+    return [
+        Part(
+            "Calibration and net benefit", [calibration_sentence(draft, curve, draft.called(curve))], [*tables, picture]
+        )
+    ]
 
 
 def decision(draft: Draft) -> list[Part]:
@@ -174,11 +185,11 @@ def decision(draft: Draft) -> list[Part]:
     for threshold in (each for each in thresholds_in_use(analysis) if float(each) < 1):
         row = decision_curve(analysis, curve).table(float(threshold), analysis.prevalence).iloc[0]
         sentences.append(
-            f"At a threshold of {threshold}, the net benefit of {curve.name} was {text.fixed(row['net_benefit'])}, "
-            f"against {text.fixed(row['treat_all'])} for treating all."
+            f"At a threshold of {threshold}, the net benefit of {draft.called(curve)} was "
+            f"{text.fixed(row['net_benefit'])}, against {text.fixed(row['treat_all'])} for treating all."
         )
     figures = [] if "calibration" in draft.sections else [draft.picture("Net benefit", "decision")]
-    exhibits = [*tab_tables(analysis, "decision"), *figures]
+    exhibits: list[Summary | Picture] = [*tab_tables(analysis, "decision"), *figures]
     return [Part("Calibration and net benefit", sentences or ["Net benefit is drawn by threshold."], exhibits)]
 
 

@@ -60,8 +60,9 @@ def build(
         blocks += [Heading("Results"), *_results(parts)]
     blocks.append(References([REFERENCES[work] for work in draft.cited]))
     scores = analysis.current.scores
-    kind = "A prediction model for" if scores.is_fitted else "Accuracy for"
-    return Report(title or f"{kind} {scores.sample.event}", scores.name, blocks)
+    if scores.is_model:
+        return Report(title or f"A prediction model for {scores.sample.event}", scores.name, blocks)
+    return Report(title or f"Accuracy of {scores.name}", f"For {scores.sample.event}", blocks)
 
 
 def _chosen(sections: Sequence[str] | None) -> list[str]:
@@ -78,7 +79,8 @@ def _results(parts: Sequence[Part]) -> list[Block]:
     blocks: list[Block] = []
     counts = Counter[str]()
     for title, group in groupby(parts, key=lambda part: part.title):
-        sentences, exhibits = [], []
+        sentences: list[str] = []
+        exhibits: list[Block] = []
         for part in group:
             words, pointer = " ".join(filter(None, part.sentences)), _pointer(part, counts)
             sentences.append(f"{words.removesuffix('.')} ({pointer})." if pointer else words)

@@ -1,7 +1,5 @@
 """The methods' paragraphs on the subjects, and on what was judged."""
 
-import math
-
 from ... import text
 from ...analysis.analysis import Curve
 from ...data.terms import Term
@@ -11,9 +9,7 @@ from ...learn.scales import Units
 from ...learn.stepwise import Stepwise
 from ...results import description
 from ...results.scores import Scores
-from .draft import Draft
-
-_MOST_NAMED = 30
+from .draft import MOST_NAMED, Draft, is_by_wald_tests, listed
 
 
 def subjects(draft: Draft) -> list[str]:
@@ -29,11 +25,12 @@ def subjects(draft: Draft) -> list[str]:
         sentences.append(f"Estimates were weighted by the sampling weights in {label(study.weights)}.")
     if study.groups:
         sentences.append(
-            f"The rows formed {text.count(sample.n_groups, 'group')} by {text.listing(map(label, study.groups))}; "
-            "variances allow for correlation within a group, and resamples took whole groups."
+            f"The observations formed {text.count(sample.n_groups, 'group')} by "
+            f"{text.listing(map(label, study.groups))}; variances allow for correlation within a group, and "
+            "resamples took whole groups."
         )
     else:
-        sentences.append("No groups were given, so the rows were taken to be independent.")
+        sentences.append("The observations were taken to be independent, since no groups were given.")
     return [*sentences, *_follow_up(draft), *description.sample_notes(sample)]
 
 
@@ -63,7 +60,7 @@ def curves(draft: Draft) -> list[str]:
         else:
             markers.setdefault(_as_it_is(curve.scores), []).append(curve.name)
     for how, names in markers.items():
-        sentences.append(f"{text.listing(names, most=_MOST_NAMED)} {'was' if len(names) == 1 else 'were each'} {how}.")
+        sentences.append(f"{listed(names)} {'was' if len(names) == 1 else 'were each'} {how}.")
     return [*sentences, *_missing_values(draft)]
 
 
@@ -78,10 +75,7 @@ def _as_it_is(scores: Scores) -> str:
 
 def _names(scores: Scores, terms: tuple[Term, ...]) -> str:
     labels = [term.label(scores.sample.words) for term in terms]
-    if len(labels) > _MOST_NAMED:
-        return f"{len(labels):,} predictors"
-    # A label with its unit has a comma of its own.
-    return "; ".join(labels) if any("," in label for label in labels) else text.listing(labels, most=_MOST_NAMED)
+    return f"{len(labels):,} predictors" if len(labels) > MOST_NAMED else listed(labels)
 
 
 def _model(draft: Draft, curve: Curve) -> list[str]:
@@ -96,7 +90,7 @@ def _model(draft: Draft, curve: Curve) -> list[str]:
         )
     sentences[-1] += f" {_estimation(draft, scores)}"
     if left_out := description.aliased(scores):
-        sentences.append(f"Left out as constant or aliased: {text.listing(left_out, most=_MOST_NAMED)}.")
+        sentences.append(f"Left out as constant or aliased: {text.listing(left_out, most=MOST_NAMED)}.")
     if curve is draft.curve and "model" in draft.sections and draft.can_draw("coefficients"):
         inference = draft.analysis.coefficients(scores).method
         sentences += [f"{inference}."] if inference else []
@@ -108,7 +102,7 @@ def _selection(scores: Scores) -> str:
     if isinstance(method, Best):
         return f"taking the {method.count} whose own AUC lay farthest from one half"
     assert isinstance(method, Stepwise)
-    if not math.isnan(scores.model.deviance):
+    if not is_by_wald_tests(scores):
         return str(method)
     times = "twice" if method.criterion == "aic" else f"log({scores.sample.n_groups:,}) times"
     return f"backward selection, which dropped a term while its Wald χ² was under {times} its degrees of freedom"

@@ -4,7 +4,6 @@ import math
 
 from ... import text
 from ...plot.caption import heterogeneity
-from ...plot.look import Look
 from ...plot.performance import with_risks
 from ...plot.subgroups import subgroups_of
 from ..comparing import auc_summary, cutoff_summaries
@@ -44,6 +43,7 @@ def new_data(draft: Draft) -> list[Part]:
 
 def _on_new_table(draft: Draft, data: Dataset) -> Part:
     analysis, curve, name = draft.whole, data.curves[0], data.names[0]
+    name = draft.called(draft.curve) if curve is draft.curve.on_new_data.get(data.name) else name
     area = performance.with_ci(analysis.auc(curve.scores).as_decimal())
     sentences = [
         f"In {data.name}, the {data.sample.size} in the analysis were {data.sample.class_counts}.",
@@ -58,5 +58,5 @@ def _on_new_table(draft: Draft, data: Dataset) -> Part:
     if len(data.curves) > 1:
         tables += [auc_summary(analysis, data), *cutoff_summaries(data)]
     panels = ["roc", "calibration"] if with_risks(data.curves) else ["roc"]
-    picture = draft.picture(data.titled("Performance"), *panels, look=Look(new_table=data.name))
+    picture = draft.picture(data.titled("Performance"), *panels, new=data)
     return Part(f"Validation on {data.name}", sentences, [*tables, picture])
