@@ -35,6 +35,8 @@ export async function copy(text) {
  * @returns {boolean} Whether the host followed the link.
  */
 export function insertCell(inside, code) {
+  // Voilà swallows such a link too, though it has no cells to add to.
+  if (!inside.closest(".jp-NotebookPanel")) return false;
   const link = document.createElement("button");
   link.dataset.commandlinkerCommand = "apputils:run-all-enabled";
   link.dataset.commandlinkerArgs = JSON.stringify({

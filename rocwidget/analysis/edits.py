@@ -2,18 +2,12 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from itertools import count
 
 from ..data.terms import Term, in_model_order
 from ..learn.methods import MaximumLikelihood, Method
 from .analysis import Analysis
 from .cutoff import CutoffChoice
-from .settings import Choice, Entry, Event, Role, Settings
-
-
-def _free_color(entries: Iterable[Entry]) -> int:
-    taken = {entry.color for entry in entries}
-    return next(color for color in count() if color not in taken)
+from .settings import Choice, Entry, Event, Role, Settings, free_color
 
 
 def show(settings: Settings, choice: Choice) -> Settings:
@@ -24,20 +18,16 @@ def show(settings: Settings, choice: Choice) -> Settings:
         return update_entry(replace(settings, current=pinned), pinned.color, is_hidden=False)
     is_taken = any(pin.color == settings.current.color for pin in pins)
     keeps_name = choice.role == "model" and all(pin.name != model.name for pin in pins)
-    color = _free_color(pins) if is_taken else settings.current.color
+    color = free_color(pins) if is_taken else settings.current.color
     return replace(settings, current=Entry(choice, color, model.name if keeps_name else None))
 
 
 def ticked_terms(settings: Settings, analysis: Analysis | None) -> tuple[Term, ...]:
     """A selection shows the terms that it kept. Any other model shows those that it was given."""
     choice = settings.model.choice
-    if (
-        analysis
-        and choice.method.selects
-        and analysis.current.scores.is_model
-        and analysis.current.scores.regression.method == choice.method
-    ):
-        return analysis.current.scores.model.terms
+    scores = analysis.current.scores if analysis else None
+    if scores and scores.is_model and choice.method.selects and scores.regression.method == choice.method:
+        return scores.model.terms
     return tuple(term for term in choice.terms if settings.outcome_columns.isdisjoint(term.columns))
 
 
@@ -78,7 +68,7 @@ def with_column_as(settings: Settings, column: Hashable, role: Role, direction: 
 
 
 def with_method(settings: Settings, method: Method, incomplete: Iterable[Hashable] = ()) -> Settings:
-    """A selection pins the model that it starts from, and is made on the rows without the `incomplete` columns' gaps."""
+    """A selection pins the model that it starts from, and leaves out the rows that lack an `incomplete` column."""
     if settings.current.choice.role != "model":
         settings = show(settings, settings.model_aside.choice)
     choice = settings.shown.choice
@@ -110,7 +100,7 @@ def pin_all(settings: Settings, choices: Iterable[Choice]) -> Settings:
         if choice == settings.shown.choice:
             settings = pin(settings)
         elif all(pinned.choice != choice for pinned in settings.pins):
-            entry = Entry(choice, _free_color([*settings.pins, settings.current]))
+            entry = Entry(choice, free_color([*settings.pins, settings.current, settings.shown]))
             settings = replace(settings, pins=(*settings.pins, entry))
     return settings
 
@@ -130,7 +120,11 @@ def update_entry(settings: Settings, color: int, **changes: object) -> Settings:
     def updated(entry: Entry) -> Entry:
         return replace(entry, **changes) if entry.color == color else entry  # type: ignore[arg-type]
 
-    return replace(settings, pins=tuple(map(updated, settings.pins)), current=updated(settings.current))
+    stands_in = settings.shown.color == color and all(
+        each.color != color for each in (*settings.pins, settings.current)
+    )
+    current = settings.shown if stands_in else settings.current
+    return replace(settings, pins=tuple(map(updated, settings.pins)), current=updated(current))
 
 
 def rename(settings: Settings, color: int, name: str | None) -> Settings:

@@ -107,8 +107,9 @@ class _Reader(NamedTuple):
             return self.trusted[formula]
         terms = parse_terms(self.table, formula)
         if len(terms) != 1 or not is_harmless(terms[0]):
+            allowed = listing(DOCUMENTED_TRANSFORMS, most=20)
             raise ValueError(
-                f"Settings run no code, so a term may use only arithmetic and {listing(DOCUMENTED_TRANSFORMS, most=20)}. "
+                f"Settings run no code, so a term may use only arithmetic and {allowed}. "
                 f"If you trust {formula!r}, give it in the widget's formula too."
             )
         return terms[0]

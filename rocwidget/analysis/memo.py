@@ -35,6 +35,10 @@ class Failed(ValueError):
     """A slow figure could not be computed."""
 
 
+class Abandoned(Failed):
+    """The user cancelled the work on a slow figure."""
+
+
 class Findings:
     """Computes each slow figure once. Any thread may ask."""
 
@@ -49,6 +53,14 @@ class Findings:
     def fail(self, key: Key, error: Exception) -> None:
         """Remember that the work failed, so that those who do not wait stop asking for it."""
         self._values[key] = Failed(str(error))
+
+    def abandon(self, key: Key) -> None:
+        self._values[key] = Abandoned("Cancelled. Change anything to start it again.")
+
+    def take_up_abandoned(self) -> None:
+        for key, value in self._values.copy().items():
+            if isinstance(value, Abandoned):
+                del self._values[key]
 
     def keep(self, owners: Collection[object]) -> None:
         """Forget those that are about anything but these objects."""

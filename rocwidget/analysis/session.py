@@ -78,16 +78,11 @@ class Session:
         memo.finish()
         trials |= Trials.of(settings)
         history = trials.history(settings.event.column)
-        return State(
-            settings,
-            replace(analysis, history=history, findings=findings),
-            known,
-            trials,
-            memo,
-        )
+        return State(settings, replace(analysis, history=history, findings=findings), known, trials, memo)
 
     def _propose(self, settings: Settings, trials: Trials | None = None) -> State:
         state = self.state
+        state.analysis.findings.take_up_abandoned()
         return self._run(settings, state.trials | (trials or Trials()), state.memo, state.analysis.findings)
 
     def change(

@@ -1,7 +1,8 @@
 """All of a user's choices, frozen. They hold no rows."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Literal
 
 from ..checks import require_choice, require_prevalence
@@ -69,6 +70,11 @@ class Entry:
     name: str | None = None
     is_hidden: bool = False
     own_cutoff: CutoffChoice | None = None
+
+
+def free_color(entries: Iterable[Entry]) -> int:
+    taken = {entry.color for entry in entries}
+    return next(color for color in count() if color not in taken)
 
 
 @dataclass(frozen=True)
@@ -155,11 +161,13 @@ class Settings:
     @property
     def shown(self) -> Entry:
         """The current entry as it is drawn: without any term that uses the outcome."""
-        choice, barred = self.current.choice, self.outcome_columns
-        if choice.uses(barred):
-            terms = tuple(term for term in choice.terms if barred.isdisjoint(term.columns))
-            choice = replace(choice, terms=terms) if terms else Choice()
-        return next((pin for pin in self.pins if pin.choice == choice), replace(self.current, choice=choice))
+        entry, barred = self.current, self.outcome_columns
+        if entry.choice.uses(barred):
+            terms = tuple(term for term in entry.choice.terms if barred.isdisjoint(term.columns))
+            choice = replace(entry.choice, terms=terms) if terms else Choice()
+            # A pin that is set aside keeps its name and colour to itself.
+            entry = Entry(choice, free_color(self.pins)) if entry in self.pins else replace(entry, choice=choice)
+        return next((pin for pin in self.pins if pin.choice == entry.choice), entry)
 
     @property
     def model(self) -> Entry:

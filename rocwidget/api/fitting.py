@@ -9,6 +9,7 @@ from ..checks import checks_keywords, require_name
 from ..data.enrolment import enrol
 from ..data.formula import read_terms
 from ..data.preparation import Preparation
+from ..data.sample import Sample
 from ..data.study import Study
 from ..data.table import Table
 from ..data.terms import as_list, column_names
@@ -85,15 +86,22 @@ def fit(
     method, impute = read_method(penalty, strength, top), read_missing(missing, imputations)
     learner = Regression(tuple(terms), method, impute, imputations)
     sample = enrol(table, outcome, positive, censored=censored, study=study, words=Words.read(table, labels, subjects))
-    extra = {column: table.gaps(column) for column in column_names(table, complete) if column not in sample.gaps}
-    return Model(Scores.learn(learner, sample.requiring(extra) if extra else sample, name))
+    return Model(Scores.learn(learner, complete_for(sample, complete), name))
 
 
-def prepare(data: Any, **options: Any) -> pd.DataFrame:
+def complete_for(sample: Sample, columns: Iterable[Hashable]) -> Sample:
+    """Without the rows that lack any of these columns."""
+    table = sample.table
+    extra = {column: table.gaps(column) for column in column_names(table, columns) if column not in sample.gaps}
+    return sample.requiring(extra) if extra else sample
+
+
+def prepare(data: Any, *, skip_absent: bool = False, **options: Any) -> pd.DataFrame:
     """A copy of the table, with the choices that the widget's column menus offer. Each option is a dict by column.
 
     Args:
         data: A pandas, polars or pyarrow table. It is never changed.
+        skip_absent: Pass over the choices about columns that this table lacks, as new data may.
         **options: `missing={"chol": [0]}` reads cells as missing, `numbers={"crp": {"<5": 2.5}}` as
             numbers, and `blanks={"ticked": 0}` reads blanks as a number. `reference={"cp": "typical"}`
             makes a category with that level first. `cases={"stage": [3, 4]}` and `thresholds={"crp": 5}`
@@ -104,4 +112,4 @@ def prepare(data: Any, **options: Any) -> pd.DataFrame:
         >>> len(rw.prepare(penguins, rows={"species": ["Adelie"]}))
         152
     """
-    return Table.of(data).prepared(Preparation.from_options(**options)).frame
+    return Table.of(data).prepared(Preparation.from_options(**options), skip_absent=skip_absent).frame

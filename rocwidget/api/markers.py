@@ -19,8 +19,9 @@ from ..results import screen as screening
 from ..results.scores import Scores, require_predictors
 from ..results.varoc import VAROC
 from .curve import ROC, Evaluation
+from .fitting import complete_for
 
-_OPTIONS = ("weights", "groups", "time", "horizon", "censored", "name", "labels", "subjects")
+_OPTIONS = ("data", "complete", "weights", "groups", "time", "horizon", "censored", "name", "labels", "subjects")
 
 
 @checks_keywords
@@ -30,6 +31,8 @@ def roc(
     positive: Hashable | None = None,
     direction: str = "higher",
     *,
+    data: Any = None,
+    complete: Iterable[Hashable] = (),
     weights: Any = None,
     groups: Any = None,
     time: Any = None,
@@ -46,7 +49,9 @@ def roc(
         score: Numbers, or an ordered category. Series are matched by their index.
         positive: The outcome's positive value, if it is not an obvious one.
         direction: Whether `"higher"` or `"lower"` scores point to a case. It is never guessed.
-        weights: As for `fit`, but as values; so are `groups` (a column or a table) and `time`.
+        data: A table. With it, `y`, `score`, `weights`, `groups` and `time` are the names of its columns.
+        complete: More columns of `data` that a row must have, so that several curves share their rows.
+        weights: As for `fit`, but without `data` as values; so are `groups` (a column or a table) and `time`.
         groups: See `weights`.
         time: See `weights`.
         horizon: As for `fit`, as are the rest.
@@ -61,7 +66,8 @@ def roc(
         (0.8125, 0.75)
     """
     design = {"weights": weights, "groups": groups, "time": time, "horizon": horizon, "censored": censored}
-    return ROC(_given(y, score, "marker", direction, positive, **design, name=name, labels=labels, subjects=subjects))
+    words: dict[str, Any] = {"name": name, "labels": labels, "subjects": subjects}
+    return ROC(_given(y, score, "marker", direction, positive, data, complete, **design, **words))
 
 
 def varoc(y: Any, score: Any, positive: Hashable | None = None, direction: str = "higher", **options: Any) -> VAROC:
@@ -94,6 +100,8 @@ def _given(
     role: Role,
     direction: str,
     positive: Hashable | None,
+    data: Any = None,
+    complete: Iterable[Hashable] = (),
     weights: Any = None,
     groups: Any = None,
     time: Any = None,
@@ -103,8 +111,23 @@ def _given(
     labels: Mapping[Hashable, str] | None = None,
     subjects: str | None = None,
 ) -> Scores:
-    """Makes a table of the loose columns, so that from here on they are treated as any table's."""
     require_name(name)
+    if data is not None:
+        table, study = Table.of(data), Study(weights, tuple(as_list(groups)), time, horizon)
+        outcome, marker, study = table.resolve(y), table.resolve(score), study.resolved(table)
+    elif as_list(complete):
+        raise ValueError("complete= names columns of a table, and so needs data=.")
+    else:
+        table, outcome, marker, study = _as_table(y, score, role, weights, groups, time, horizon)
+        labels = {column: label for column, label in (labels or {}).items() if column in table.names}
+    sample = enrol(table, outcome, positive, censored=censored, study=study, words=Words.read(table, labels, subjects))
+    return Scores.learn(AsIs(marker, role, direction), complete_for(sample, complete), name)
+
+
+def _as_table(
+    y: Any, score: Any, role: Role, weights: Any, groups: Any, time: Any, horizon: float | None
+) -> tuple[Table, Hashable, Hashable, Study]:
+    """A table of loose columns, with the names in it of the outcome and the score."""
     outcomes = as_series(y, "outcome")
     index = next((values.index for values in (y, score) if isinstance(values, pd.Series)), None)
     order = outcomes.index if index is None or len(index) != len(outcomes) else index
@@ -123,10 +146,7 @@ def _given(
     outcome, marker = add(y, "outcome"), add(score, "score" if role == "marker" else "risk")
     group_columns = tuple(add(each, "groups") for each in _columns_of(groups))
     study = Study(add(weights, "weights"), group_columns, add(time, "time"), horizon)
-    table = Table.of_columns(columns, index, source=y)
-    known = {column: label for column, label in (labels or {}).items() if column in columns}
-    sample = enrol(table, outcome, positive, censored=censored, study=study, words=Words.read(table, known, subjects))
-    return Scores.learn(AsIs(marker, role, direction), sample, name)
+    return Table.of_columns(columns, index, source=y), outcome, marker, study
 
 
 def _columns_of(groups: Any) -> list[Any]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from .. import text
-from ..checks import checks_keywords
+from ..checks import checks_keywords, require_name
 from ..data.terms import title
 from ..display import Displayed, Summary
 from ..learn import stepwise
@@ -66,7 +66,7 @@ class Stepwise(Displayed):
 
 
 @checks_keywords
-def step(model: Model, direction: str = "backward", criterion: str = "aic") -> Stepwise:
+def step(model: Model, direction: str = "backward", criterion: str = "aic", *, name: str | None = None) -> Stepwise:
     """Select among a model's terms, whole terms at a time, on the model's own rows. Returns a `Stepwise`.
 
     A main effect stays as long as one of its interactions does. With weights, groups, follow-up or
@@ -77,6 +77,7 @@ def step(model: Model, direction: str = "backward", criterion: str = "aic") -> S
         model: Holds all the candidate terms.
         direction: `"backward"`, `"forward"` (from the intercept alone) or `"both"` (from `model`).
         criterion: `"aic"` or `"bic"`.
+        name: Of the selected model.
 
     Examples:
         >>> full = rw.fit(penguins, "sex ~ body_mass_g + bill_depth_mm + year", positive="male")
@@ -109,7 +110,9 @@ def step(model: Model, direction: str = "backward", criterion: str = "aic") -> S
         )
     else:
         path = path.assign(wald=[stop.wald for stop in stops])
-    final = Model(Scores(sample, searching, selected, "fitted", scores.own_name and f"{scores.own_name} (stepwise)"))
+    require_name(name)
+    name = name or (scores.own_name and f"{scores.own_name} (stepwise)")
+    final = Model(Scores(sample, searching, selected, "fitted", name))
     return Stepwise(initial, final, path.rename_axis("step"))
 
 

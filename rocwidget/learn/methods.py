@@ -163,3 +163,12 @@ def read_method(penalty: Any, strength: float | None, top: int | None) -> Method
     if penalty == "firth":
         return Firth()
     return MaximumLikelihood() if top is None else Best(require_count("top", top, 1, MAX_COEFFICIENTS))
+
+
+def method_options(method: Method) -> dict[str, Any]:
+    """The `penalty`, `strength` and `top` from which `read_method` makes this method."""
+    return {
+        "penalty": method.tag.lower() if isinstance(method, Penalised | Firth) else None,
+        "strength": method.strength if isinstance(method, Penalised) else None,
+        "top": method.count if isinstance(method, Best) else None,
+    }

@@ -37,7 +37,8 @@ class ScoreAxis:
         ranking, scale = scores.ranking, scores.scale
         if scale.has_risks:
             is_rare = min(ranking.case_total, ranking.control_total) < _RARE * ranking.total
-            return cls("logit" if (is_rare if log is None else log) else "linear", *map(float, scores.cutoffs[[0, -1]]))
+            is_logit = is_rare if log is None else log
+            return cls("logit" if is_logit else "linear", float(scores.cutoffs[0]), float(scores.cutoffs[-1]))
         median = float(scores.cutoffs[ranking.quantile_positions(np.array([0.5]))[0]])
         return cls.of_values(scores.cutoffs, median, log, scale.labels if isinstance(scale, Units) else {})
 

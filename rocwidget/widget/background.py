@@ -41,7 +41,7 @@ class Background:
     def abandon(self) -> None:
         """The user has cancelled the work, so it is not started again until something changes."""
         for key in self._wanted:
-            self._findings.fail(key, ValueError("Cancelled. Change anything to start it again."))
+            self._findings.abandon(key)
         self.want({})
 
     def _work(self) -> None:

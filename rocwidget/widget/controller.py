@@ -133,12 +133,11 @@ class Controller:
 
     def receive(self, content: Mapping[str, Any]) -> None:
         """A message from the browser. Each gets one reply, with its ticket."""
-        if content["message"]["type"] == base.Cancel.__name__:
-            # It cannot wait its turn behind the work that it is to stop.
-            if self.turns.cancel():
-                self._send({"ticket": content["ticket"]})
-                return
-        self.turns.submit(partial(self._handle, content))
+        # A cancellation cannot wait its turn behind the work that it is to stop.
+        if content["message"]["type"] == base.Cancel.__name__ and self.turns.cancel():
+            self._send({"ticket": content["ticket"]})
+        else:
+            self.turns.submit(partial(self._handle, content))
 
     def _handle(self, content: Mapping[str, Any]) -> None:
         self._pacer.release()

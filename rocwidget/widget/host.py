@@ -45,9 +45,8 @@ class HostedBox(ipywidgets.Box):
 
     def _table_names(self) -> tuple[str, str | None]:
         data, validation = self._sources
-        return notebook().name_of(data, "data"), None if validation is None else notebook().name_of(
-            validation, "validation"
-        )
+        new_name = None if validation is None else notebook().name_of(validation, "validation")
+        return notebook().name_of(data, "data"), new_name
 
     def _snapshot(self) -> tuple[State, str]:
         state = self._running.state

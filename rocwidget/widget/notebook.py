@@ -4,6 +4,7 @@ import os
 import secrets
 import zlib
 from functools import cache
+from pathlib import Path
 from typing import Any, Protocol
 from weakref import WeakSet
 
@@ -50,10 +51,11 @@ class Notebook:
     def place_for(self, table: Table) -> Place:
         self._n_made += 1
         cell = self.cell or f"run {getattr(self._shell, 'execution_count', 0)}"
+        path = os.environ.get("JPY_SESSION_NAME", str(Path.cwd()))
         return Place(
             widget=secrets.token_hex(6),
             table=str(zlib.crc32(repr(table.names).encode())),
-            notebook=str(zlib.crc32(os.environ.get("JPY_SESSION_NAME", os.getcwd()).encode(errors="replace"))),
+            notebook=str(zlib.crc32(path.encode(errors="replace"))),
             cell=f"{cell} {self._n_made}",
         )
 

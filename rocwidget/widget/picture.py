@@ -23,7 +23,8 @@ _DPI = 120
 
 # The picture hides while its widget lives. Otherwise it hides the host's complaint that the widget is gone.
 _STYLE = """<style>
-body:has(.rw-of-ID:not(.jupyter-widgets-disconnected)) :is(.rw-picture-ID, .jp-OutputArea-child:has(.rw-picture-ID)) { display: none; }
+body:has(.rw-of-ID:not(.jupyter-widgets-disconnected))
+  :is(.rw-picture-ID, .jp-OutputArea-child:has(.rw-picture-ID)) { display: none; }
 .jp-OutputArea-child:has(+ .jp-OutputArea-child .rw-picture-ID):not(:has(.rw)) { display: none; }
 </style>"""
 
@@ -35,9 +36,10 @@ def png_of(state: State) -> bytes:
 
 
 def picture_html(png: bytes, caption: str, code: str, widget_id: str) -> str:
+    source = f"data:image/png;base64,{b64encode(png).decode()}"
     return (
         f'{_STYLE.replace("ID", widget_id)}<div class="rw-picture-{widget_id} tex2jax_ignore mathjax_ignore">'
-        f'<img alt="ROC and VAROC curves" style="max-width: 100%" src="data:image/png;base64,{b64encode(png).decode()}">'
+        f'<img alt="ROC and VAROC curves" style="max-width: 100%" src="{source}">'
         f"<p>{escape(caption)}</p><pre>{escape(code)}</pre></div>"
     )
 

@@ -17,7 +17,7 @@ from ..data.table import Table
 from ..data.terms import as_list, column_names, columns_of
 from ..data.words import Words
 from ..learn.cutoff import Cutoff
-from ..learn.methods import Best, Firth, Penalised, read_method
+from ..learn.methods import method_options, read_method
 from ..learn.regression import read_missing
 from ..results.rules import RULES
 from .messages.cutoff import MANUAL, with_rule
@@ -60,13 +60,12 @@ def _positive(new: Assignment) -> Settings:
 
 
 def _censored(new: Assignment) -> Settings:
-    settings = (
-        study_edits.with_preparation(new.settings, "cases", new.settings.event.column, None)
-        if new.value is not None
-        else new.settings
-    )
-    positive = settings.event.positive if settings.preparation == new.settings.preparation else None
-    return replace(settings, event=replace(settings.event, censored=new.value, positive=positive))
+    settings, event = new.settings, new.settings.event
+    if new.value is not None:
+        # The outcome's own values are needed, to tell the event from those that compete with it.
+        settings = study_edits.with_preparation(settings, "cases", event.column, None)
+    positive = event.positive if settings.preparation == new.settings.preparation else None
+    return replace(settings, event=replace(event, censored=new.value, positive=positive))
 
 
 def _horizon(new: Assignment) -> Settings:
@@ -115,31 +114,16 @@ def _direction(new: Assignment) -> Settings:
     return edits.show(new.settings, replace(choice, direction=new.value))
 
 
-def _method(state: State) -> Any:
-    return state.settings.shown.choice.method
+def _method_option(name: str) -> Accessor:
+    def edit(new: Assignment) -> Settings:
+        options = method_options(new.settings.model.choice.method)
+        if name != "penalty" and new.value is None and options[name] is None:
+            return new.settings
+        penalty = new.value if name == "penalty" else options["penalty"]
+        method = read_method(penalty, new.value if name == "strength" else None, new.value if name == "top" else None)
+        return edits.with_method(new.settings, method, edits.incomplete_columns(new.analysis) if name == "top" else ())
 
-
-def _penalty(new: Assignment) -> Settings:
-    return edits.with_method(new.settings, read_method(new.value, None, None))
-
-
-def _strength(new: Assignment) -> Settings:
-    method = new.settings.model.choice.method
-    if new.value is None and not isinstance(method, Penalised):
-        return new.settings
-    return edits.with_method(
-        new.settings, read_method(method.penalty if isinstance(method, Penalised) else None, new.value, None)
-    )
-
-
-def _top(new: Assignment) -> Settings:
-    method = new.settings.model.choice.method
-    if new.value is None and not isinstance(method, Best):
-        return new.settings
-    penalty = method.tag.lower() if isinstance(method, Penalised | Firth) else None
-    return edits.with_method(
-        new.settings, read_method(penalty, None, new.value), edits.incomplete_columns(new.analysis)
-    )
+    return Accessor(lambda state: method_options(state.settings.shown.choice.method)[name], edit)
 
 
 def _rule(new: Assignment) -> Settings:
@@ -154,23 +138,19 @@ def _target(new: Assignment) -> Settings:
             return new.settings
         raise ValueError("Set cutoff_rule to 'sensitivity', 'specificity', 'cost' or 'zones' before its target.")
     targets = [require_number("cutoff_target", each) for each in as_list(new.value)]
-    return edits.with_cutoff(
-        new.settings,
-        CutoffChoice(choice.rule, tuple(targets * 2 if choice.rule == ZONES and len(targets) == 1 else targets)),
-    )
+    if choice.rule == ZONES and len(targets) == 1:
+        targets *= 2
+    return edits.with_cutoff(new.settings, CutoffChoice(choice.rule, tuple(targets)))
 
 
 def _cutoff(new: Assignment) -> Settings:
-    choice, values = new.settings.shown.choice, as_list(new.value)
+    choice = new.settings.shown.choice
+    values: list[Any] = list(as_list(new.value))
     if len(values) not in (1, 2):
         raise ValueError(f"The cutoff must be a number, or two for zones, not {new.value!r}.")
     if choice.role == "marker":
-        cutoffs = [
-            Cutoff(
-                value if isinstance(value, str) else require_number("The cutoff", value), "predictor", choice.columns[0]
-            )
-            for value in values
-        ]
+        values = [value if isinstance(value, str) else require_number("The cutoff", value) for value in values]
+        cutoffs = [Cutoff(value, "predictor", choice.columns[0]) for value in values]
     else:
         numbers = [require_share("A model's cutoff", value, "it is a probability") for value in values]
         cutoffs = [Cutoff(number, "probability", None, number) for number in numbers]
@@ -184,6 +164,21 @@ def _one_or_both(values: list[Any]) -> Any:
     return tuple(values) if len(values) == 2 else next(iter(values), None)
 
 
+def _targets_in_force(state: State) -> Any:
+    return _one_or_both([point.rule.target for point in state.analysis.current.points if point.rule])
+
+
+def _cutoffs_in_force(state: State) -> Any:
+    """Numbers rise. The levels of an ordinal marker stay in the order: rule out, rule in."""
+    cutoffs: list[Any] = [point.cutoff for point in state.analysis.current.points]
+    return _one_or_both(cutoffs if isinstance(cutoffs[0], str) else sorted(cutoffs))
+
+
+def _scale_in_force(state: State) -> str:
+    has_risks = state.analysis.current.scores.scale.has_risks
+    return state.analysis.varoc_scale if has_risks else state.settings.varoc_scale
+
+
 def _missing(new: Assignment) -> Settings:
     impute = read_missing(new.value, None)
     return replace(new.settings, impute=impute, n_imputations=new.settings.n_imputations if impute else None)
@@ -194,12 +189,21 @@ def _imputations(new: Assignment) -> Settings:
     return replace(new.settings, n_imputations=new.value)
 
 
+def _by(new: Assignment) -> Settings:
+    leave_out = new.settings.leave_out and new.value is not None
+    return replace(new.settings, by=new.column, bands=None, leave_out=leave_out)
+
+
+def _leave_out(new: Assignment) -> Settings:
+    if new.value is None:
+        return replace(new.settings, leave_out=False)
+    return replace(new.settings, by=new.column, bands=None, leave_out=True)
+
+
 def _bands(new: Assignment) -> Settings:
-    is_count = new.value is None or np.ndim(new.value) == 0
-    return replace(
-        new.settings,
-        bands=new.value if is_count else tuple(require_number("A band's limit", each) for each in new.value),
-    )
+    if new.value is None or np.ndim(new.value) == 0:
+        return replace(new.settings, bands=new.value)
+    return replace(new.settings, bands=tuple(require_number("A band's limit", each) for each in new.value))
 
 
 def _in_study(new: Assignment, **changes: Any) -> Settings:
@@ -238,13 +242,9 @@ TRAITS = {
         lambda state: [term.name for term in edits.ticked_terms(state.settings, state.analysis)], _predictors
     ),
     "categorical": Accessor(lambda state: list(state.settings.categorical), _categorical),
-    "penalty": Accessor(
-        lambda state: _method(state).tag.lower() if isinstance(_method(state), Penalised | Firth) else None, _penalty
-    ),
-    "strength": Accessor(
-        lambda state: _method(state).strength if isinstance(_method(state), Penalised) else None, _strength
-    ),
-    "top": Accessor(lambda state: _method(state).count if isinstance(_method(state), Best) else None, _top),
+    "penalty": _method_option("penalty"),
+    "strength": _method_option("strength"),
+    "top": _method_option("top"),
     "marker": _as_it_is("marker"),
     "risk": _as_it_is("risk"),
     "direction": Accessor(lambda state: state.settings.shown.choice.direction, _direction),
@@ -253,48 +253,19 @@ TRAITS = {
         lambda new: edits.rename(new.settings, new.settings.shown.color, new.value),
     ),
     "cutoff_rule": Accessor(lambda state: rule_name(state.analysis.current), _rule),
-    "cutoff_target": Accessor(
-        lambda state: _one_or_both([point.rule.target for point in state.analysis.current.points if point.rule]),
-        _target,
-    ),
-    "cutoff": Accessor(
-        lambda state: _one_or_both(
-            sorted(
-                (point.cutoff for point in state.analysis.current.points),
-                key=lambda cutoff: 0 if isinstance(cutoff, str) else cutoff,
-            )
-        ),
-        _cutoff,
-    ),
+    "cutoff_target": Accessor(_targets_in_force, _target),
+    "cutoff": Accessor(_cutoffs_in_force, _cutoff),
     "prevalence": Accessor(
         lambda state: state.settings.prevalence,
         lambda new: replace(new.settings, prevalence=require_prevalence(new.value)),
     ),
-    "varoc_scale": Accessor(
-        lambda state: (
-            state.analysis.varoc_scale if state.analysis.current.scores.scale.has_risks else state.settings.varoc_scale
-        ),
-        lambda new: replace(new.settings, varoc_scale=new.value),
-    ),
+    "varoc_scale": Accessor(_scale_in_force, lambda new: replace(new.settings, varoc_scale=new.value)),
     "auc_interval": Accessor(
         lambda state: state.settings.auc_interval, lambda new: replace(new.settings, auc_interval=new.value)
     ),
-    "by": Accessor(
-        lambda state: state.settings.by,
-        lambda new: replace(
-            new.settings, by=new.column, bands=None, leave_out=new.settings.leave_out and new.value is not None
-        ),
-    ),
+    "by": Accessor(lambda state: state.settings.by, _by),
     "bands": Accessor(lambda state: list(bands) if isinstance(bands := state.settings.bands, tuple) else bands, _bands),
-    "leave_out": Accessor(
-        lambda state: state.settings.by if state.settings.leave_out else None,
-        lambda new: replace(
-            new.settings,
-            leave_out=new.value is not None,
-            by=new.settings.by if new.value is None else new.column,
-            bands=None,
-        ),
-    ),
+    "leave_out": Accessor(lambda state: state.settings.by if state.settings.leave_out else None, _leave_out),
     "tab": Accessor(
         lambda state: state.settings.view.tab,
         lambda new: replace(new.settings, view=replace(new.settings.view, tab=new.value)),

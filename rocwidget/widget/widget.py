@@ -210,7 +210,7 @@ class ROCWidget(HostedBox):
         if self._held is not None or self._controller is None:
             yield
             return
-        with self._running.turns.turn(), super().hold_trait_notifications():
+        with self._running.turns.turn():
             held: dict[str, Any] = {}
             self._held = held
             try:
@@ -229,7 +229,7 @@ class ROCWidget(HostedBox):
 
     @property
     def model(self) -> Any:
-        """The current `Model`, on the rows that it shares with the pins; or a marker's `ROC`, or a risk's `Evaluation`."""
+        """The current `Model`, a marker's `ROC` or a risk's `Evaluation`, on the rows that it shares with the pins."""
         return _face(self._state.analysis.current)
 
     @property
@@ -349,7 +349,7 @@ class ROCWidget(HostedBox):
         write_report(self._state.analysis, path, title=title, sections=sections, internal=internal)
 
     def code(self, kind: str = "library") -> str:
-        """Python that reads `data` and rebuilds `model`, `point`, `pins` and `figure`; or with `"widget"`, the widget."""
+        """Python that makes `model`, `point`, `pins` and `figure` from `data`; or with `"widget"`, this widget."""
         require_choice("kind", kind, ("library", "widget"))
         state = self._state
         return analysis_code(state) if kind == "library" else widget_code(state, *self._table_names())
@@ -362,4 +362,5 @@ class ROCWidget(HostedBox):
         if self._controller is None:
             return "ROCWidget (closed)"
         scores = self._running.state.analysis.current.scores
-        return f"ROCWidget: {scores.sample.event} by {scores.name}, {'apparent ' if scores.is_fitted else ''}AUC {scores.auc:.3f}"
+        auc = "apparent AUC" if scores.is_fitted else "AUC"
+        return f"ROCWidget: {scores.sample.event} by {scores.name}, {auc} {scores.auc:.3f}"

@@ -7,8 +7,10 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
@@ -79,13 +81,42 @@ def write_notebook(path, *cells):
     nbformat.write(notebook, path)
 
 
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never came true"
+        time.sleep(0.05)
+
+
 class Notebook:
     """An open notebook whose one cell can be replaced and run."""
 
     def __init__(self, page, url):
         self.page = page
         page.goto(url)
-        page.wait_for_function(f"window.jupyterapp && {KERNEL}?.connectionStatus === 'connected'", timeout=90_000)
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
+        self.page.wait_for_function(f"window.jupyterapp && {KERNEL}?.connectionStatus === 'connected'", timeout=90_000)
+
+    def restart(self):
+        self.page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel() }")
+        self.wait_for_kernel()
+
+    @contextmanager
+    def busy(self):
+        """The kernel runs a cell for as long as the block lasts."""
+        with tempfile.TemporaryDirectory() as folder:
+            started = Path(folder) / "started"
+            code = f"import os, time; os.mkdir({str(started)!r})\nwhile os.path.exists({folder!r}): time.sleep(0.02)"
+            self.page.evaluate(f"code => {{ {KERNEL}.requestExecute({{code}}) }}", code)
+            eventually(started.exists)
+            yield
+
+    def sources(self):
+        return self.page.evaluate(
+            "jupyterapp.shell.currentWidget.content.widgets.map(cell => cell.model.sharedModel.getSource())"
+        )
 
     def command(self, name, **arguments):
         self.page.evaluate(
@@ -98,7 +129,7 @@ class Notebook:
         self.page.evaluate(script, source)
         self.command("notebook:run-all-cells")
         widget = self.page.locator(".rw").first
-        expect(widget.locator(".rw-figure.rw-varoc .tick").last).to_be_attached()
+        expect(widget.locator(".rw-figure.rw-varoc .tick").last).to_be_attached(timeout=60_000)
         expect(widget.locator(".rw-toolbar")).to_be_visible()
         return widget
 

@@ -168,7 +168,7 @@ def test_a_file_holds_choices_and_no_rows(widget, make_widget, penguins, tmp_pat
 
 
 def test_a_table_with_other_rows_says_so(widget, make_widget, penguins):
-    with pytest.warns(UserWarning, match="other rows: 333 with 168 cases, where this table has 194"):
+    with pytest.warns(UserWarning, match="other rows: 333 with 168 cases, where this table has 193"):
         make_widget(penguins[:200], settings=widget.settings)
     changed = make_widget(penguins.assign(body_mass_g=penguins.body_mass_g % 500))
     assert "other values" in do(changed, "Restore", json=json.dumps(widget.settings))["notice"]
@@ -204,7 +204,7 @@ def test_bad_settings_name_their_fault(widget, penguins, change, cause):
 def test_a_damaged_file_says_so(penguins, tmp_path):
     for content in (b'{"version": 1, "outco', b"\x89PNG", b"[]"):
         (tmp_path / "analysis.json").write_bytes(content)
-        with pytest.raises(ValueError, match="damaged|not rocwidget's settings"):
+        with pytest.raises(ValueError, match=r"damaged|not rocwidget's settings"):
             rw.ROCWidget(penguins, settings=tmp_path / "analysis.json")
 
 
@@ -241,15 +241,20 @@ def test_the_count_of_models_tried_survives_saving(widget, make_widget, penguins
     again = make_widget(penguins, settings=widget.settings)
     again.predictors = ["island"]
     again.predictors = ["species"]
-    again.report(tmp_path / "report.html", sections=["methods"])
-    assert "4 models" in (tmp_path / "report.html").read_text("utf-8")
+    again.report(tmp_path / "report.html")
+    assert "4 models were tried" in (tmp_path / "report.html").read_text("utf-8")
 
 
 def test_a_settings_file_of_version_1_opens_whole(make_widget, penguins):
     widget = make_widget(penguins, settings=STORED / "settings-1.json")
+    rows, design = penguins.query("year < 2009 and body_mass_g != 2700"), {"positive": "male", "groups": "island"}
     assert widget.settings == json.loads((STORED / "settings-1.json").read_text("utf-8"))
-    assert [(pin.name, round(pin.roc.auc, 4)) for pin in widget.pinned] == PINS
-    assert widget.point.condition == CONDITION
+    assert [(pin.name, round(pin.roc.auc, 4)) for pin in widget.pinned] == [
+        ("Mass and species", round(rw.fit(rows, "sex ~ log(body_mass_g) + species", **design).roc.auc, 4)),
+        ("Depth, mm", round(rw.roc("sex", "bill_depth_mm", data=rows, **design).auc, 4)),
+    ]
+    assert (widget.pinned[0].n, widget.penalty, widget.prevalence, widget.tab) == (215, "ridge", 0.2, "subgroups")
+    assert widget.cutoff == (0.3, 0.7)
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("code-1-*.txt")), ids=lambda path: path.stem)

@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
-from rocwidget.plot.analysis import Analysis
 from samples import fit, simulated
 from scipy.spatial import KDTree
 
+from rocwidget.analysis.assemble import assemble
+from rocwidget.plot.look import Look
 from rocwidget.plot.palette import gradient_colors, gradient_steps
 from rocwidget.plot.panel import SCREEN
+from rocwidget.plot.panels import panel
 from rocwidget.widget.lines import line_traits
 
 # No panel is wider than this.
@@ -27,7 +29,8 @@ def traced(x, y):
 )
 def test_what_is_sent_lies_within_half_a_pixel_of_the_truth_colour_included(n, decimals, intercept):
     model = fit(simulated(n, [1], intercept=intercept).round(decimals), "x0")
-    roc, varoc = (Analysis(model).panel(name, SCREEN) for name in ("roc", "varoc"))
+    analysis = assemble(model.roc.best())
+    roc, varoc = (panel(analysis, name, Look(SCREEN)) for name in ("roc", "varoc"))
     truth, segments = traced(roc.x.fraction(model.varoc.fpf), roc.y.fraction(model.varoc.tpf))
 
     sent = line_traits(roc.marks[-1], roc)

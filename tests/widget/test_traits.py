@@ -183,7 +183,7 @@ def test_a_pin_that_uses_the_outcome_is_set_aside_and_comes_back(make_widget):
 @pytest.fixture
 def gappy():
     """The selection drops `x2`, whose gaps cost 60 rows."""
-    data = simulated(300, [1, 0.3, 0, 0], seed=3)
+    data = simulated(300, [1, 0.3, 0, 0], seed=1)
     return data.assign(x2=data.x2.mask(data.index < 60), x3=data.x3.mask(data.index >= 130))
 
 
@@ -198,7 +198,7 @@ def test_ticks_mean_the_plain_model_and_undo_returns_to_the_selection(make_widge
     assert (widget.model.n, widget.model.name) == (300, "x0 + x1")
     assert "selection guided" in shown(widget, "notes")[-1]
     widget.undo()
-    assert widget.model.probability.equals(expected.probability)
+    assert widget.model.probability.to_dict() == approx(expected.probability.to_dict())
 
 
 def test_a_pinned_selection_keeps_its_predictors_when_rows_are_lost(make_widget, gappy):

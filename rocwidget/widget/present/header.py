@@ -21,6 +21,7 @@ from ..protocol import Export, Header, Horizon, Option
 from .tab import panels_of
 
 _IMAGES = ["pdf", "svg", "png", "tiff"]
+_METHOD_NAMES: dict[type, str] = {MaximumLikelihood: "plain", Best: "best"}
 
 
 def header(state: State, offers: Offers, outcomes: Sequence[Hashable], is_guess: bool) -> Header:
@@ -32,7 +33,7 @@ def header(state: State, offers: Offers, outcomes: Sequence[Hashable], is_guess:
     is_cut = settings.preparation.case_label(classes.outcome) is not None
     is_open = not settings.event.is_confirmed and (is_guess or is_cut or settings.event.censored is not None)
     question = "Are the right values counted as cases?" if is_cut else f"Is “{classes.positive}” a case?"
-    method = choice.method
+    loses_rows = not set(choice.columns).isdisjoint(incomplete_columns(analysis))
     return Header(
         outcomes=[Option(value=offers.number(name), label=settings.words.label(name)) for name in names],
         outcome=offers.number(classes.outcome),
@@ -42,17 +43,10 @@ def header(state: State, offers: Offers, outcomes: Sequence[Hashable], is_guess:
         horizon=_horizon(analysis),
         question=question if is_open else "",
         status=" · ".join(_status(analysis)),
-        can_impute=not settings.impute
-        and choice.role == "model"
-        and len(choice.columns) > 1
-        and bool(set(choice.columns) & set(incomplete_columns(analysis))),
+        can_impute=choice.role == "model" and len(choice.columns) > 1 and loses_rows and not settings.impute,
         can_pin=not analysis.current.is_pin and not analysis.current.is_empty,
         n_ticked=len(ticked_terms(settings, analysis)),
-        method="plain"
-        if isinstance(method, MaximumLikelihood)
-        else "best"
-        if isinstance(method, Best)
-        else method.tag.lower(),
+        method=_METHOD_NAMES.get(type(choice.method), choice.method.tag.lower()),
         exports=_exports(state),
         sections=[Option(value=name, label=label) for name, label in SECTIONS.items()],
     )

@@ -109,7 +109,7 @@ def _set_aside(pin: Entry, words: Words) -> LegendRow:
 
 
 def name_pieces(name: str, others: Sequence[str]) -> list[NamePiece]:
-    """A name in pieces, so that the page can cut it where it agrees with the nearest other, and not where it differs."""
+    """A name in pieces, so that the page can cut it where it agrees with the nearest other."""
     stretches = max((_agreeing(name, other) for other in others), key=_length, default=())
     pieces, done = [], 0
     for start, stop in stretches:

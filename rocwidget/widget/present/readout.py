@@ -69,11 +69,8 @@ def _tiles(analysis: Analysis, new: Curve | None) -> list[Tile]:
             # Predictive values depend on the prevalence, which in new data is another.
             on_new_data = text.percent(getattr(there, rate))
             if rate in ("ppv", "npv") and analysis.prevalence is None:
-                on_new_data += (
-                    f" at {there.prevalence:.0%}"
-                    if there.prevalence > 0.095
-                    else f" at {text.percent(there.prevalence)}"
-                )
+                share = f"{there.prevalence:.0%}" if there.prevalence > 0.095 else text.percent(there.prevalence)
+                on_new_data += f" at {share}"
                 note = f"At the new data's own prevalence of {text.percent(there.prevalence)}"
         tiles.append(
             Tile(

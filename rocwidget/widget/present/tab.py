@@ -84,6 +84,9 @@ def tab(state: State, offers: Offers) -> tuple[Tab, list[Panel]]:
         shown["note"] = "Tick a predictor first."
         return shown, []
     shown["controls"], look = _controls(state, offers), look_of(state)
+    if name == "compare" and len(analysis.visible) < 2:
+        shown["note"] = "Pin this curve, then change the ticks, to compare the two."
+        return shown, []
     if name == "subgroups" and analysis.by is None:
         shown["note"] = "Choose a column, to see the curve and the cutoff's rates in each of its levels."
         return shown, []
