@@ -203,6 +203,7 @@ export interface Sections {
   notes: Array<string>;
   tab: Tab;
   steps: Steps;
+  is_working: boolean;
 }
 export interface PeculiarValue {
   cell: string | null;

@@ -255,6 +255,7 @@ class Sections(TypedDict):
     notes: list[str]
     tab: Tab
     steps: Steps
+    is_working: bool
 
 
 class PeculiarValue(TypedDict):

@@ -38,6 +38,7 @@ class Interface(anywidget.AnyWidget):
     notes = _Section().tag(sync=True)
     tab = _Section().tag(sync=True)
     steps = _Section().tag(sync=True)
+    is_working = _Section().tag(sync=True)
 
 
 class View:

@@ -1,5 +1,7 @@
 """No click or key is lost, doubled, reordered or taken by the notebook."""
 
+import re
+
 from lab import eventually
 from playwright.sync_api import expect
 from pytest import approx
@@ -146,12 +148,21 @@ def test_the_last_of_a_flood_of_assignments_arrives(lab, shown):
     expect(control(shown, "textbox", "Probability threshold")).to_have_value("0.750")
 
 
-def test_slow_work_shows_its_progress_and_can_be_cancelled(lab):
-    widget = lab.show(
-        "w = rw.ROCWidget(data.sample(200_000, replace=True, random_state=0), 'sex ~ .', missing='impute',"
-        " positive='male', imputations=2); w"
-    )
-    lab.run("w.auc_interval = 'bootstrap'")
-    widget.locator(".rw-is-measured").get_by_role("button", name="Cancel").click(timeout=60_000)
-    expect(widget.locator(".rw-cv")).not_to_have_text("…")
+def test_slow_work_shows_its_progress_and_can_be_cancelled(lab, request):
+    endless = """
+import time, unittest.mock
+from rocwidget.results.resampling import resample
+
+def endless(decision):
+    resample(lambda generator, count: [time.sleep(0.05)] * count, 10**5, seed=0, size=10**8, label="")
+
+slowed = unittest.mock.patch("rocwidget.analysis.analysis.cross_validation", endless)
+slowed.start()
+"""
+    lab.run(endless)
+    request.addfinalizer(lambda: lab.run("slowed.stop()"))
+    widget = lab.show("w = rw.ROCWidget(data, 'sex ~ year'); w")
+    expect(widget.get_by_role("progressbar")).to_have_attribute("value", re.compile("0"))
+    control(widget, "button", "Cancel").click()
+    expect(widget.locator(".rw-cv")).to_have_text("–")
     expect(widget.get_by_role("progressbar")).to_be_hidden()

@@ -24,8 +24,8 @@ export function Status() {
           Impute
         </Button>
       )}
-      {work ? <Offer work={work} onAnswer={() => setWork(null)} /> : header.question && <Question />}
       <Progress />
+      {work ? <Offer work={work} onAnswer={() => setWork(null)} /> : header.question && <Question />}
       <Problem />
     </div>
   );
@@ -108,13 +108,14 @@ function Question() {
 /** The bar and its button show only once work has taken a while. */
 function Progress() {
   const kernel = useKernel();
+  const isWorking = useSection("is_working");
   const [share, setShare] = useState(/** @type {number | null} */ (null));
   useReplies(({ progress, ticket, hovered }) => {
     if (progress !== undefined) setShare(progress);
     else if (ticket && hovered === undefined) setShare(null);
   });
   return (
-    <span class={share === null ? "rw-progress" : "rw-progress rw-is-measured"}>
+    <span class={isWorking ? "rw-progress rw-is-working" : "rw-progress"}>
       <progress aria-label="Working" value={share ?? undefined} />
       <Button class="rw-link" onClick={() => kernel.ask({ type: "Cancel" })}>
         Cancel

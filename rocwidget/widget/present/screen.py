@@ -74,6 +74,8 @@ def present(state: State, before: Screen | None) -> Screen:
         cursors={name: cursors(each) for name, each in panels.items()},
         tab=shown_tab,
         steps=Steps(can_undo=state.can_undo, can_redo=state.can_redo),
+        # Last, since the other sections say what is wanted.
+        is_working=bool(deferred.wanted),
     )
     memo.finish()
     return Screen(sections, panels, deferred.wanted, memo)
