@@ -104,6 +104,9 @@ class Curve(Displayed):
             values: A column of the table, by name, or a value for each row.
             point: The cutoff that all share; by default Youden's for everybody.
             bands: Cuts numbers into so many bands of equal size, or at these limits.
+
+        Returns:
+            `Subgroups`, with a `table` by level and the `p_value` of Cochran's Q.
         """
         return Subgroups.of(self.decision(point), Split.of(self.scores.sample, values, bands))
 
@@ -122,7 +125,7 @@ class Curve(Displayed):
 
         Args:
             method: `"cv"` for repeated stratified five-fold cross-validation, or `"bootstrap"` for
-                Harrell's optimism correction.
+                the optimism correction of Harrell et al. (1996).
             resamples: Repeats of the cross-validation (by default 20, fewer above 1,000 rows), or
                 bootstrap samples (by default 200).
             seed: The same seed gives the same numbers.
@@ -145,7 +148,7 @@ class Curve(Displayed):
         return validation.validate(decision, method, resamples, seed)
 
     def evaluate(self, new: Any, point: Decision | None = None) -> "Evaluation":
-        """The frozen scores, and the printed cutoff of `point` (by default Youden's), on another table."""
+        """The `Evaluation` of the frozen scores on another table, at the cutoff of `point` (by default Youden's)."""
         decision, applied = self.decision(point), _applied(self.scores, new)
         return Evaluation(applied, decision.on(applied), tuple(new_data.new_data_notes(self.scores, applied)))
 
@@ -211,7 +214,7 @@ class ROC(Curve):
     ) -> Interval:
         """The AUC's interval: DeLong's variance on the `"logit"` scale, pROC's `"delong"`, or the `"bootstrap"`.
 
-        At an AUC of 0 or 1 all three would collapse, so Newcombe's score interval is given.
+        At an AUC of 0 or 1 all three would collapse, so Newcombe's (2006) score interval is given.
         """
         return area.auc_estimate(self.scores, method, level, resamples, seed).interval
 
@@ -238,7 +241,7 @@ class ROC(Curve):
 
     @checks_keywords
     def best(self, rule: str = "youden", target: float | None = None, *, prevalence: float | None = None) -> Point:
-        """The best point by a rule; of several, the most sensitive.
+        """The best `Point` by a rule; of several, the most sensitive.
 
         Args:
             rule: `"youden"`; `"closest"` to the top-left corner; least expected `"cost"`; best
@@ -251,7 +254,7 @@ class ROC(Curve):
 
     @checks_keywords
     def at(self, cutoff: float | str, *, scale: str | None = None, prevalence: float | None = None) -> Point:
-        """The point where subjects at or beyond `cutoff` are positive.
+        """The `Point` where subjects at or beyond `cutoff` are positive.
 
         Args:
             cutoff: A model's probability, or a marker's value or level.
@@ -271,7 +274,7 @@ class ROC(Curve):
         scale: str | None = None,
         prevalence: float | None = None,
     ) -> Zones:
-        """Two cutoffs, which part the subjects into rule out, grey and rule in.
+        """The `Zones` of two cutoffs, which part the subjects into rule out, grey and rule in.
 
         Args:
             low: The smaller of two given cutoffs, as `at` takes them; or both, as a pair.
@@ -283,11 +286,9 @@ class ROC(Curve):
         """
         prevalence = require_prevalence(prevalence)
         if low is None and high is None:
-            rules = (
-                Rule.of("sensitivity", 0.95 if sensitivity is None else sensitivity),
-                Rule.of("specificity", 0.95 if specificity is None else specificity),
-            )
-            return Zones.best(self.scores, *rules, prevalence)
+            ruling_out = Rule.of("sensitivity", 0.95 if sensitivity is None else sensitivity)
+            ruling_in = Rule.of("specificity", 0.95 if specificity is None else specificity)
+            return Zones.best(self.scores, ruling_out, ruling_in, prevalence)
         limits = low if high is None else (low, high)
         if np.shape(limits) != (2,) or sensitivity is not None or specificity is not None:
             raise ValueError(

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
@@ -94,23 +95,24 @@ def step(model: Model, direction: str = "backward", criterion: str = "aic") -> S
     # Selecting again starts from all the first search's candidates, which validation must repeat.
     searching = replace(learner, method=search)
     training = searching.training_set(sample)
-    stops = search.path(training)
-    selected = replace(training.with_terms(stops[-1].terms).fit(), n_offered=training.design.encoding.size - 1)
+    if scores.model.estimator == "ml" and scores.model.terms == learner.terms:
+        training = replace(training, start=scores.model.coefficients)
+    stops, selected = search.select(training)
+    selected = replace(selected, n_offered=training.design.encoding.size - 1)
     plain = replace(learner, method=MaximumLikelihood(), terms=() if direction == "forward" else learner.terms)
     initial = model if plain == learner else Model(Scores.learn(plain, sample))
-
-    path = pd.DataFrame(
-        [(_change(stop), title(stop.terms, sample.words), stop.rank) for stop in stops],
-        columns=["change", "predictors", "df"],
-    )
-    if training.has_likelihood:
-        path = path.assign(
-            deviance=[stop.deviance for stop in stops], **{criterion: [stop.criterion for stop in stops]}
-        )
-    else:
-        path = path.assign(wald=[stop.wald for stop in stops])
     final = Model(Scores(sample, searching, selected, "fitted", scores.own_name and f"{scores.own_name} (stepwise)"))
-    return Stepwise(initial, final, path.rename_axis("step"))
+
+    path: dict[str, list[Any]] = {
+        "change": [_change(stop) for stop in stops],
+        "predictors": [title(stop.terms, sample.words) for stop in stops],
+        "df": [stop.rank for stop in stops],
+    }
+    if training.has_likelihood:
+        path |= {"deviance": [stop.deviance for stop in stops], criterion: [stop.criterion for stop in stops]}
+    else:
+        path["wald"] = [stop.wald for stop in stops]
+    return Stepwise(initial, final, pd.DataFrame(path, index=pd.RangeIndex(len(stops), name="step")))
 
 
 def _change(stop: stepwise.Stop) -> str:

@@ -11,7 +11,7 @@ import pandas as pd
 from ..stats.arrays import Floats, Mask
 from ..text import count, listing
 from . import spelling
-from .cells import Cells, translate
+from .cells import Cells
 from .convert import in_plain_storage
 from .labelled import labelled_score
 from .levels import group_spellings, match_level
@@ -40,7 +40,7 @@ class Column:
         missing = np.isnan(self.values) if self.levels is None else self.values < 0
         return missing if missing.any() else None
 
-    @property
+    @cached_property
     def has_infinities(self) -> bool:
         return self.levels is None and not self._all_finite and bool(np.isinf(self.values).any())
 
@@ -87,15 +87,6 @@ class Column:
             refuse_levels(self.name)
         codes = np.searchsorted(np.array(levels, dtype=float), self.values)
         return Column(self.name, np.where(np.isnan(self.values), -1, codes), tuple(levels))
-
-    def without_unused_levels(self, used: Mask) -> "Column":
-        if self.levels is None:
-            return self
-        seen = np.bincount(self.values.compress(used), minlength=len(self.levels)) > 0
-        if seen.all():
-            return self
-        levels = tuple(level for level, is_seen in zip(self.levels, seen, strict=True) if is_seen)
-        return Column(self.name, translate(self.values, np.where(seen, seen.cumsum() - 1, -1)), levels)
 
 
 def read_column(series: pd.Series, name: Hashable, *, as_outcome: bool = False, categorical: bool = False) -> Column:

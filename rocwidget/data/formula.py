@@ -1,5 +1,6 @@
 """The adapter to formulaic, which parses typed formulas and evaluates their terms. Nothing else imports it."""
 
+import math
 import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -48,7 +49,9 @@ def parse(table: Table, formula: str, not_in_dot: Collection[Hashable] = ()) -> 
         raise ValueError(
             f"A formula looks like 'outcome ~ a + b', not {formula!r}. To name columns, use outcome= and predictors=."
         )
-    outcomes = parse_terms(table, sides[1])
+    left = sides[1].strip()
+    # A bare name needs no parser, which is slow to import.
+    outcomes = [Term.of_column(left)] if left.isidentifier() and left in table.names else parse_terms(table, left)
     if len(outcomes) != 1 or not outcomes[0].is_column:
         raise ValueError(f"The left of {formula!r} must be one column. Choose its positive value with positive=.")
     outcome, right = outcomes[0].name, sides[2]
@@ -70,7 +73,7 @@ def parse_terms(table: Table, text: str, others: Sequence[Hashable] = ()) -> lis
 
     aliased = with_aliases(table, text, {*TRANSFORMS, *_FUNCTIONS}, others)
     try:
-        if _count_products(DefaultFormulaParser().get_ast(aliased)) > _MOST_PRODUCTS:
+        if _may_be_large(aliased) and _count_products(DefaultFormulaParser().get_ast(aliased)) > _MOST_PRODUCTS:
             raise ValueError(f"{text.strip()!r} multiplies out to more than the limit of {_MOST_PRODUCTS:,} products.")
         parsed = Formula(aliased)
     except (FormulaicError, SyntaxError) as error:
@@ -82,6 +85,11 @@ def parse_terms(table: Table, text: str, others: Sequence[Hashable] = ()) -> lis
     if all(term.degree for term in parsed):
         raise ValueError(f"Models always have an intercept: remove the '0' or '- 1' from {text.strip()!r}.")
     return [_term(table, term) for term in parsed if term.degree]
+
+
+def _may_be_large(aliased: str) -> bool:
+    """Without a power, k columns make fewer than 2 to the k products."""
+    return "**" in aliased or "^" in aliased or len(ALIAS.findall(aliased)) > math.log2(_MOST_PRODUCTS)
 
 
 def _count_products(node: Any) -> float:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..stats.arrays import Mask
+from ..stats.arrays import Ints, Mask
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,11 @@ class Rows:
         return cls(index, used)
 
     def pick(self, values: np.ndarray) -> np.ndarray:
-        return values if self.n == len(self.used) else values.compress(self.used)
+        return values if self.n == len(self.used) else values.take(self._positions)
+
+    @cached_property
+    def _positions(self) -> Ints:
+        return np.flatnonzero(self.used)
 
     @cached_property
     def n(self) -> int:

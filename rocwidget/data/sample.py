@@ -142,6 +142,11 @@ class Sample:
         total = float(self.weights.sum())
         return float(self.weights @ self.is_case) / total if total else 0.0
 
+    @property
+    def has_both_classes(self) -> bool:
+        """Counting only the rows that have weight, such as those that a resample drew."""
+        return 0 < self.prevalence < 1 - 1e-12
+
     def rank(self, scores: Floats, tolerance: float = 0.0) -> Ranking:
         if self.drawn is not None and not self.is_weighted:
             return Ranking.of(scores.take(self.drawn), self.is_case.take(self.drawn), tolerance)
@@ -166,9 +171,11 @@ class Sample:
 
     def requiring(self, gaps: Mapping[Hashable, Mask | None]) -> "Sample":
         """Without the rows that lack any of these columns. Both classes must remain."""
-        complete = self.table.complete(gaps.values())
-        widened = {**gaps, **{name: mask for name, mask in self.gaps.items() if gaps.get(name) is None}}
-        return replace(self, gaps=widened).narrowed(self.rows.pick(complete.used)).checked()
+        known = {name: mask for name, mask in self.gaps.items() if gaps.get(name) is None}
+        sample = replace(self, gaps={**gaps, **known})
+        if any(mask is not None for mask in gaps.values()):
+            sample = sample.narrowed(self.rows.pick(self.table.complete(gaps.values()).used))
+        return sample.checked()
 
     def checked(self, context: str = "") -> "Sample":
         if self.problem:

@@ -45,13 +45,17 @@ class Term:
     categorical: frozenset[Hashable] = frozenset()
     evaluated: bool = False
 
+    def __hash__(self) -> int:
+        # Terms are looked up in every resample, and their factors alone nearly always tell them apart.
+        return hash(self.factors)
+
     @classmethod
     def of_column(cls, name: Hashable) -> "Term":
         return cls(name, (name,), (alias(name),))
 
     @property
     def is_column(self) -> bool:
-        return self.factors == (alias(self.name),)
+        return not self.evaluated and self.factors == (alias(self.name),)
 
     @property
     def formula(self) -> str:

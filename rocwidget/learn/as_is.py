@@ -41,7 +41,8 @@ class ColumnPredictor(Predictor):
         return {self.units.column: self._read(table).missing}
 
     def score(self, table: Table, rows: Rows) -> Floats:
-        return self.units.sign * rows.pick(self._read(table).values)
+        values = rows.pick(self._read(table).values)
+        return values if self.units.sign > 0 else -values
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,12 @@ class Design:
                 self._recoded[terms] = design
         return design
 
+    def matrix_of(self, terms: Sequence[Term]) -> Floats:
+        """The matrix of `with_terms`, for a search that needs nothing else of the models that it visits."""
+        if self.encoding.formula is None and len(terms) < len(self.encoding.terms):
+            return self.matrix[self.encoding.positions(terms)]
+        return self.with_terms(terms).matrix
+
     def screen(self, is_case: Mask) -> Screen:
         """The rows, sorted once for all the resamples of one outcome."""
         for known, screen in self._screens:

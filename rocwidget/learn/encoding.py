@@ -205,9 +205,10 @@ def _frame(terms: Sequence[Term], inputs: Mapping[Source, Input], values: Values
 
 def _centre_and_scale(values: Floats) -> tuple[float, float]:
     """A middle value and a power of two near the spread, which outliers do not sway."""
-    sample = np.sort(values[:: len(values) // 256 + 1])
-    centre = sample[len(sample) // 2]
-    spread = sample[3 * len(sample) // 4] - sample[len(sample) // 4] or np.abs(values - centre).max()
+    sample = values[:: len(values) // 256 + 1].copy()
+    sample.sort()
+    lower, centre, upper = (sample.item(quarter * len(sample) // 4) for quarter in (1, 2, 3))
+    spread = upper - lower or float(np.abs(values - centre).max())
     if spread == 0 or 0.25 <= spread <= 4:
         return centre, 1.0
     return centre, 2.0 ** min(max(round(math.log2(spread)), -1000), 1000)

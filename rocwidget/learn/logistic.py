@@ -74,7 +74,8 @@ class LogisticPredictor(Predictor):
         (column,), levels = self.terms[0].columns, encoding.levels(self.terms[0])
         name = self.words.label(column)
         if levels is not None:
-            return LogOdds(name, dict(zip(levels, coefficients[0] + np.append(0, coefficients[1:]), strict=True)))
+            at_levels = coefficients[0] + np.append(0, coefficients[1:])
+            return LogOdds(name, dict(zip(levels, at_levels, strict=True)))
         sign = 1 if coefficients[1] > 0 else -1
         slope, centre = abs(coefficients[1]) / encoding.scales[1], sign * encoding.centres[1]
         return SinglePredictor(column, name, sign, centre=centre, at_centre=coefficients[0], slope=slope)

@@ -26,6 +26,6 @@ def separating_terms(design: Design, likelihood: Likelihood) -> tuple[list[Term]
     if design.matrix.size * len(design.matrix) * len(needed) < _NARROWING_COST:
         for term in reversed(design.encoding.terms):
             others = [other for other in needed if other != term]
-            if maximum_likelihood(replace(likelihood, matrix=design.with_terms(others).matrix)).separated:
+            if maximum_likelihood(replace(likelihood, matrix=design.matrix_of(others))).separated:
                 needed = others
     return needed, len(needed) > 1

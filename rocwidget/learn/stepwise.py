@@ -12,7 +12,6 @@ from ..data.sample import Sample
 from ..data.terms import Term
 from ..stats.arrays import Floats
 from ..stats.logistic import Fit, maximum_likelihood
-from ..stats.logistic.newton import inverse
 from .design import Design
 from .logistic import LogisticPredictor
 from .methods import Method
@@ -69,11 +68,15 @@ class Stepwise(Method):
         return (f"the {self}",)
 
     def fit(self, training: TrainingSet) -> LogisticPredictor:
-        path, coefficients = self._search(training)
-        return replace(training.with_terms(path[-1].terms), start=coefficients).fit()
+        return self.select(training)[1]
 
     def path(self, training: TrainingSet) -> list[Stop]:
         return self._search(training)[0]
+
+    def select(self, training: TrainingSet) -> tuple[list[Stop], LogisticPredictor]:
+        """The search's path, and the model at its end."""
+        path, coefficients = self._search(training)
+        return path, replace(training.with_terms(path[-1].terms), start=coefficients).fit()
 
     def _search(self, training: TrainingSet) -> tuple[list[Stop], Floats | None]:
         """The path, and where it is known the final model's coefficients."""
@@ -91,7 +94,7 @@ class Stepwise(Method):
 
         def visit(terms: tuple[Term, ...], changed: Term | None, start: Floats | None) -> _Visit:
             start = None if start is None else start[design.encoding.positions(terms)]
-            fit = maximum_likelihood(replace(likelihood, matrix=design.with_terms(terms).matrix), start)
+            fit = maximum_likelihood(replace(likelihood, matrix=design.matrix_of(terms)), start)
             return _Visit(Stop(terms, changed, fit.rank, fit.deviance, fit.deviance + penalty * fit.rank), fit)
 
         here = visit((), None, None) if self.direction == "forward" else visit(training.terms, None, training.start)
@@ -101,8 +104,8 @@ class Stepwise(Method):
             for move in sorted(self._moves(design, here, penalty), key=lambda move: move.bound):
                 if move.bound > best.stop.criterion + _TIE:
                     break
-                terms = tuple(term for term in training.terms if (term in here.stop.terms) != (term == move.term))
-                there = visit(terms, move.term, move.start)
+                included = set(here.stop.terms) ^ {move.term}
+                there = visit(tuple(term for term in training.terms if term in included), move.term, move.start)
                 if move.term in here.stop.terms and there.stop.rank == here.stop.rank:
                     best = there  # An aliased term goes first: dropping it changes nothing.
                     break
@@ -125,7 +128,7 @@ class Stepwise(Method):
             return
         positions, current = encoding.positions(terms), np.zeros(encoding.size)
         current[positions] = fit.coefficients
-        covariance = inverse(fit.likelihood.evaluate(fit.coefficients).information) if droppable else np.eye(0)
+        covariance = fit.covariance if droppable else np.eye(0)
         for term in droppable:
             span = encoding.spans[term]
             if not span:
@@ -159,9 +162,13 @@ def _by_wald_tests(training: TrainingSet, penalty: float) -> list[Stop]:
         inference, best, least = training.with_terms(here.terms).inference(), None, 0.0
         for term in _droppable(here.terms):
             others = tuple(other for other in here.terms if other != term)
-            test = inference.test(training.design.with_terms(others).matrix)
-            if test is not None and (gain := test.statistic - penalty * test.df if test.df else -math.inf) < least:
-                best, least = Stop(others, term, here.rank - test.df, wald=test.statistic), gain
+            test = inference.test(training.design.matrix_of(others))
+            if test is None:
+                continue
+            # An aliased term has no degrees of freedom, and goes first.
+            worth = test.statistic - penalty * test.df if test.df else -math.inf
+            if worth < least:
+                best, least = Stop(others, term, here.rank - test.df, wald=test.statistic), worth
         if best is None:
             return path
         path.append(best)

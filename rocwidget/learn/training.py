@@ -84,14 +84,14 @@ class TrainingSet:
             coefficients.append(fit.coefficients)
             kept, separated = kept & fit.kept, separated or fit.separated
         return self.predictor(
-            sum(coefficients) / len(coefficients),
+            np.add.reduce(coefficients) / len(coefficients),
             kept=kept,
             estimator="firth" if firth or separated else "ml",
             separated=separated,
             deviance=fit.deviance if self.has_likelihood else math.nan,
         )
 
-    def predictor(self, coefficients: Any, **details: Any) -> LogisticPredictor:
+    def predictor(self, coefficients: Floats, **details: Any) -> LogisticPredictor:
         return LogisticPredictor(
             self.design.encoding,
             coefficients,

@@ -71,8 +71,10 @@ class CentreValidation(Displayed):
     @property
     def pooled_text(self) -> str:
         if math.isnan(self.auc):
-            return f"Pooling needs {FEWEST_TO_POOL} centres with both classes."
+            return f"Pooling needs {FEWEST_TO_POOL} centres whose AUC has an interval."
         pooled = f"Pooled AUC, with random effects: {text.fixed(self.auc)} ({text.span(*self.auc_ci)})."
+        if left_out := [level.name for level in self.centres.levels if level.logit_auc is None]:
+            pooled += f" Too small to be pooled: {text.listing(left_out)}."
         if math.isnan(self.prediction_interval[0]):
             return pooled
         return f"{pooled} A new centre is expected within {text.span(*self.prediction_interval)}."
@@ -98,7 +100,7 @@ def leave_out(decision: Decision, split: Split) -> CentreValidation:
         checkpoint()
         name, is_left_out = split.levels[code], split.codes == code
         others = sample.resampled(np.flatnonzero(~is_left_out))
-        if not 0 < others.prevalence < 1 - 1e-12:
+        if not others.has_both_classes:
             raise ValueError(f"Without {split.name} {name!r}, only one class remains to learn from.")
         refit = trainer.refit(others)
         centre, values = sample.narrowed(is_left_out), refit.scores[is_left_out]
@@ -106,7 +108,7 @@ def leave_out(decision: Decision, split: Split) -> CentreValidation:
         level = Level.of(name, judged, int(split.in_table[code]))
         levels.append(level)
         learned_on = others.rank(refit.scores, judged.scale.tolerance)
-        decisions.append(_decision(decision, judged, learned_on) if level.scores else None)
+        decisions.append(_decision(decision, level.scores, learned_on) if level.scores else None)
     return CentreValidation(Subgroups(scores, split.name, levels, decisions))
 
 

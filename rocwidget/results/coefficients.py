@@ -78,7 +78,7 @@ def anova(scores: Scores) -> pd.DataFrame:
     design, tests = design_of(model, scores.sample), []
     for term in model.terms:
         others = [other for other in model.terms if other != term and not term.is_margin_of(other)]
-        tests.append(inference.test(design.with_terms(others).matrix) or NO_TEST)
+        tests.append(inference.test(design.matrix_of(others)) or NO_TEST)
     index = pd.Index([term.name for term in model.terms], name="term", tupleize_cols=False)
     table = pd.DataFrame(tests, index=index, columns=Test._fields)
     return table[["df", "statistic", "p_value"]].assign(test=inference.test_name)

@@ -136,11 +136,18 @@ class PairComparison(Displayed):
     def table(self) -> pd.DataFrame:
         """The comparison as one row."""
         statistic, df, p_value = self.likelihood_ratio or (math.nan, math.nan, math.nan)
-        row = {"a": self.first.name, "b": self.second.name, "n": self.n, "auc_a": self.first.auc}
-        row |= {"auc_b": self.second.auc, "difference": self.difference}
-        row |= {"ci_low": self.difference_ci[0], "ci_high": self.difference_ci[1]}
-        row |= {"apparent_difference": self.apparent_difference, "z": self.z, "delong_p_value": self.delong_p_value}
-        row |= {
+        row = {
+            "a": self.first.name,
+            "b": self.second.name,
+            "n": self.n,
+            "auc_a": self.first.auc,
+            "auc_b": self.second.auc,
+            "difference": self.difference,
+            "ci_low": self.difference_ci[0],
+            "ci_high": self.difference_ci[1],
+            "apparent_difference": self.apparent_difference,
+            "z": self.z,
+            "delong_p_value": self.delong_p_value,
             "lr_statistic": statistic,
             "lr_df": df,
             "lr_p_value": p_value,
@@ -161,27 +168,27 @@ class PairComparison(Displayed):
             return "The cross-validated AUCs are compared, since DeLong's test favours the larger fitted model."
         return ""
 
+    @property
+    def _basis(self) -> str:
+        first, second = self.first.sample, self.second.sample
+        if not self.paired:
+            return f"Unpaired: {first.n:,} and {second.counted(second.n)}"
+        was_refitted = self.narrowed and (self.first.is_fitted or self.second.is_fitted)
+        return f"Paired on {first.counted(self.n)}" + (", on which the models were refitted" if was_refitted else "")
+
     def summary(self) -> Summary:
         first, second = self.first, self.second
         rows = [(f"AUC of {curve.name}", in_one(auc_estimate(curve).as_decimal()), "") for curve in (first, second)]
         if self.nested:
             name, test = self.nested
-            rows.append(
-                (f"Added terms ({name})", f"{text.fixed(test.statistic)} on {test.df} df", text.p_number(test.p_value))
-            )
+            statistic = f"{text.fixed(test.statistic)} on {test.df} df"
+            rows.append((f"Added terms ({name})", statistic, text.p_number(test.p_value)))
         if self.favours_larger:
             rows.append(("Cross-validated difference in AUC", self.difference_text, text.p_number(self.p_value)))
             rows.append(("Apparent difference in AUC", text.fixed(self.apparent_difference), ""))
         else:
             rows.append(("Difference in AUC (DeLong)", self.difference_text, text.p_number(self.delong_p_value)))
-        if self.paired:
-            refitted = (
-                ", on which the models were refitted" if self.narrowed and (first.is_fitted or second.is_fitted) else ""
-            )
-            basis = f"Paired on {first.sample.counted(self.n)}{refitted}"
-        else:
-            basis = f"Unpaired: {first.sample.n:,} and {second.sample.counted(second.sample.n)}"
-        notes = [f"{basis}. Positive class: {first.sample.event}.", self.caveat]
+        notes = [f"{self._basis}. Positive class: {first.sample.event}.", self.caveat]
         return Summary("Comparison", ("Measure", "Estimate (95% CI)", "p"), rows, list(filter(None, notes)))
 
 

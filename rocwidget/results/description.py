@@ -23,6 +23,8 @@ from .scores import Scores
 FEW_EVENTS_PER_PARAMETER = 10
 # Past this, Firth's profile intervals take over a second, too long for a model that is only being printed.
 _QUICK_PROFILES = 3e8
+_WITH_TESTS = ("Term", "Log-odds", "SE", "Odds ratio", "95% CI", "p")
+_WITHOUT_TESTS = ("Term", "Log-odds", "Odds ratio")
 
 
 def separation(scores: Scores) -> tuple[list[Term], bool]:
@@ -97,7 +99,8 @@ def _model_notes(scores: Scores) -> list[str]:
     model, method, words, notes = scores.model, scores.regression.method, scores.sample.words, []
     if model.separated:
         terms, together = separation(scores)
-        verb = "separates" if len(terms) == 1 else "together separate" if together else "each separate"
+        plural = "together separate" if together else "each separate"
+        verb = "separates" if len(terms) == 1 else plural
         names = text.listing(term.label(words) for term in terms)
         notes.append(f"Firth's penalised fit: {names} {verb} the classes, so no maximum-likelihood estimate exists.")
     if left_out := aliased(scores):
@@ -164,9 +167,7 @@ def coefficient_summary(coefficients: Coefficients) -> Summary:
         )
     if coefficients.caveat:
         notes.append(coefficients.caveat)
-    header = (
-        ("Term", "Log-odds", "SE", "Odds ratio", "95% CI", "p") if has_tests else ("Term", "Log-odds", "Odds ratio")
-    )
+    header = _WITH_TESTS if has_tests else _WITHOUT_TESTS
     return Summary(f"Logistic model of {scores.sample.event}", header, rows, notes)
 
 

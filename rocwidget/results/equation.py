@@ -16,6 +16,8 @@ from .point import Point
 from .scores import Scores
 from .zones import Decision, points_of
 
+MISSING_VALUES = "A missing predictor is first given its mean, conditional on the subject's other predictors"
+
 
 def rule(decision: Decision) -> str:
     """Who is called positive: in a column's own terms, or else with the equation."""
@@ -26,12 +28,12 @@ def rule(decision: Decision) -> str:
     return f"{decision.condition}, where {equation(decision)}{missing}"
 
 
-MISSING_VALUES = "A missing predictor is first given its mean, conditional on the subject's other predictors"
-
-
 def needs_equation(point: Point) -> bool:
+    """Whether the point's condition speaks of a probability, and not of a column's values or levels."""
     scale = point.scores.scale
-    return isinstance(scale, LogOdds) and not any(log_odds >= point.cut.threshold for log_odds in scale.levels.values())
+    if not isinstance(scale, LogOdds):
+        return False
+    return all(log_odds < point.cut.threshold for log_odds in scale.levels.values())
 
 
 def equation(decision: Decision) -> str:
@@ -78,11 +80,13 @@ def _summands(scores: Scores) -> tuple[list[str], Floats, Floats]:
     totals: dict[str, float] = defaultdict(float, {"": raw[0]})
     reaches: dict[str, float] = {"": 1.0}
     for term, span in encoding.spans.items():
-        expansions = readable_parts(design, term) if term.evaluated else None
-        for place, position in enumerate(span):
-            parts = expansions[place] if expansions else [Part(encoding.names[position], 1.0, design.reach[position])]
+        if term.evaluated:
+            columns = readable_parts(design, term)
+        else:
+            columns = [[Part(encoding.names[position], 1.0, design.reach[position])] for position in span]
+        for position, parts in zip(span, columns, strict=True):
             for part in parts:
-                label = readable(part.label) if expansions else part.label
+                label = readable(part.label) if term.evaluated else part.label
                 totals[label] += part.weight * raw[position]
                 reaches[label] = part.reach
     return list(totals), np.array(list(totals.values())), np.array([reaches[label] for label in totals])

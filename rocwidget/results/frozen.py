@@ -20,14 +20,17 @@ from .point import RATE_NAMES
 from .scores import Scores
 from .zones import Decision, points_of
 
+_RULING_IN = ("specificity", "ppv", "lr_positive")
+
 
 def frozen_estimates(decision: Decision) -> dict[str, Estimate]:
     """The AUC, any calibration, and the rates. Of two cutoffs, each rate is read at the one that it serves."""
     low, high = points_of(decision)
     scores = low.scores
     calibration = Calibration.of(scores).estimates() if scores.scale.has_risks else {}
-    at = {rate: high if rate in ("specificity", "ppv", "lr_positive") else low for rate in RATE_NAMES}
-    rates = {rate: point.estimate(rate) for rate, point in at.items() if rate != "accuracy" or low is high}
+    rates = {rate: (high if rate in _RULING_IN else low).estimate(rate) for rate in RATE_NAMES}
+    if low is not high:
+        del rates["accuracy"]
     return {"auc": auc_estimate(scores), **calibration, **rates}
 
 

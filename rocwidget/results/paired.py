@@ -33,6 +33,7 @@ class Aligned(NamedTuple):
 def on_shared_rows(curves: Sequence[Scores], paired: bool | None, refit: bool = True) -> list[Aligned] | None:
     """The curves on the subjects that all have; None if they are different samples."""
     first = curves[0].sample
+    # For each curve, where it has each of the first curve's subjects, or -1.
     places = [np.arange(first.n)]
     for curve in curves[1:]:
         shared = (places[0], places[0]) if curve.sample is first else shared_subjects(first, curve.sample, paired)

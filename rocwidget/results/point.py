@@ -60,6 +60,7 @@ class Point(Displayed):
 
     @classmethod
     def of(cls, scores: Scores, cut: Cut, prevalence: float | None = None) -> "Point":
+        """The scores' 2×2 table at a cut that is already on their scale."""
         ranking = scores.ranking
         position = int(ranking.scores.searchsorted(cut.threshold))
         tp, fp = ranking.tp[position].item(), ranking.fp[position].item()
@@ -68,10 +69,12 @@ class Point(Displayed):
 
     @classmethod
     def at(cls, scores: Scores, cutoff: Cutoff, prevalence: float | None = None) -> "Point":
+        """At a cutoff as a user gives it."""
         return cls.of(scores, scores.scale.cut_at(scores.ranking.scores, cutoff), prevalence)
 
     @classmethod
     def best(cls, scores: Scores, rule: Rule = YOUDEN, prevalence: float | None = None) -> "Point":
+        """At the most sensitive of the cutoffs that are best by the rule."""
         distinct = scores.ranking.scores
         first, *others = rule.optima(scores.ranking).tolist()
         point = cls.of(scores, scores.scale.cut_before(distinct, first), prevalence)
@@ -94,6 +97,7 @@ class Point(Displayed):
 
     @property
     def n(self) -> int:
+        """The number of rows."""
         return self.scores.sample.n
 
     @property
@@ -183,6 +187,7 @@ class Point(Displayed):
 
     @property
     def tie_note(self) -> str:
+        """A sentence if other cutoffs were equally good, else nothing."""
         return f"{len(self.tied_cutoffs) + 1} cutoffs tie; this is the most sensitive." if self.tied_cutoffs else ""
 
     @property

@@ -98,9 +98,8 @@ class PointComparison(Displayed):
             scores, ranking = point.scores, point.scores.ranking
             if not scores.scale.has_risks:
                 return math.nan
-            return float(
-                scores.cutoffs @ (ranking.cases / ranking.case_total - ranking.controls / ranking.control_total)
-            )
+            of_cases, of_controls = ranking.cases / ranking.case_total, ranking.controls / ranking.control_total
+            return float(scores.cutoffs @ (of_cases - of_controls))
 
         return mean_gap(self.a) - mean_gap(self.b)
 
@@ -119,17 +118,18 @@ class PointComparison(Displayed):
         }
         return pd.DataFrame.from_dict(counts, orient="index", columns=["cases", "controls"]).rename_axis("positive by")
 
+    @property
+    def _rates(self) -> list[tuple[str, float, float, Difference]]:
+        return [
+            ("sensitivity", self.a.sensitivity, self.b.sensitivity, self.sensitivity),
+            ("specificity", self.a.specificity, self.b.specificity, self.specificity),
+        ]
+
     def table(self) -> pd.DataFrame:
         """For sensitivity and specificity: `a`, `b`, their `difference` with its 95% limits, and `p_value`."""
         rows = {
-            name: (
-                getattr(self.a, name),
-                getattr(self.b, name),
-                difference.value,
-                *difference.interval,
-                difference.p_value,
-            )
-            for name, difference in (("sensitivity", self.sensitivity), ("specificity", self.specificity))
+            name: (first, second, difference.value, *difference.interval, difference.p_value)
+            for name, first, second, difference in self._rates
         }
         columns = ["a", "b", "difference", "ci_low", "ci_high", "p_value"]
         return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("rate")
@@ -140,22 +140,14 @@ class PointComparison(Displayed):
 
     @property
     def caveat(self) -> str:
-        return (
-            "A cutoff or a model was chosen on these same data, so its rates are optimistic."
-            if self.is_optimistic
-            else ""
-        )
+        if self.is_optimistic:
+            return "A cutoff or a model was chosen on these same data, so its rates are optimistic."
+        return ""
 
     def summary(self) -> Summary:
         rows = [
-            (
-                name.capitalize(),
-                text.percent(getattr(self.a, name)),
-                text.percent(getattr(self.b, name)),
-                in_points(difference),
-                text.p_number(difference.p_value),
-            )
-            for name, difference in (("sensitivity", self.sensitivity), ("specificity", self.specificity))
+            (name.capitalize(), text.percent(first), text.percent(second), in_points(gap), text.p_number(gap.p_value))
+            for name, first, second, gap in self._rates
         ]
         tests = [
             f"{letter}: {point.scores.name}, {text.typeset(point.condition)}."

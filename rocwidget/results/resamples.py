@@ -9,7 +9,7 @@ import numpy as np
 from ..data.sample import Sample
 from ..learn.base import Refit, Trainer
 from ..learn.cutoff import Cutoff
-from ..learn.scales import ROUNDING, Scale
+from ..learn.scales import Scale
 from ..stats.arrays import Floats, Mask
 from ..stats.calibration import fit_line, slope_of, squared_errors
 from ..stats.folds import Strata, draw_with_replacement
@@ -112,7 +112,7 @@ class Resampler:
 
     def bootstrap(self, generator: np.random.Generator) -> Resampled:
         sample, n_redrawn = self.scores.sample, 0
-        while not 0 < (resample := _drawn(sample, generator)).prevalence < 1 - 1e-12:
+        while not (resample := _drawn(sample, generator)).has_both_classes:
             n_redrawn += 1
         learned = self._learn(resample)
         refit, scale, errors = learned.refit, learned.scale, self._errors(learned)
@@ -132,7 +132,8 @@ class Resampler:
         beyond_low, beyond_high = np.empty(sample.n, dtype=bool), np.empty(sample.n, dtype=bool)
         aucs, refits = [], []
         for fold in range(n_folds):
-            learned, rows = self._learn(sample.resampled(np.flatnonzero(folds != fold))), np.flatnonzero(folds == fold)
+            learned = self._learn(sample.resampled(np.flatnonzero(folds != fold)))
+            rows = np.flatnonzero(folds == fold)
             values = learned.refit.scores.take(rows)
             held_out[rows] = learned.scale.log_odds(values) if self.scores.is_fitted else values
             errors[rows] = self._errors(learned).take(rows)
@@ -151,7 +152,8 @@ class Resampler:
             return auc
         # A fold of whole centres lacks the differences between centres, which the apparent AUC enjoys.
         # So the fold's loss is measured like for like, within the fold, and taken from the apparent AUC.
-        return scores.auc - (rank_fold(sample, scores.values.take(rows), rows, ROUNDING * scores.is_fitted).auc - auc)
+        apparent = rank_fold(sample, scores.values.take(rows), rows, scores.scale.tolerance).auc
+        return scores.auc - (apparent - auc)
 
 
 def rank_fold(sample: Sample, values: Floats, rows: np.ndarray, tolerance: float) -> Ranking:

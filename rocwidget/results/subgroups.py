@@ -36,11 +36,23 @@ class Level:
 
     @classmethod
     def of(cls, name: Hashable, scores: Scores, in_table: int) -> "Level":
+        sample = scores.sample
+        if sample.groups is not None and sample.n_groups == 1:
+            # A level that is itself one group, as a centre may be, is judged on the variation within it.
+            scores = replace(scores, sample=replace(sample, groups=None), known_values=scores.values)
         return cls(name, scores.sample, None if scores.sample.problem else scores, in_table)
 
     @cached_property
     def auc(self) -> Estimate:
         return auc_estimate(self.scores) if self.scores else _UNKNOWN
+
+    @cached_property
+    def logit_auc(self) -> tuple[float, float] | None:
+        """The estimate and its variance, if it has one."""
+        if self.scores is None or not self.sample.has_variances:
+            return None
+        estimate, variance = logit_auc(self.scores)
+        return (estimate, variance) if variance > 0 else None
 
     @cached_property
     def calibration(self) -> Calibration | None:
@@ -53,8 +65,7 @@ class Level:
 
 def logit_aucs(levels: Sequence[Level]) -> tuple[Floats, Floats]:
     """Those that have a variance, with it."""
-    pairs = [logit_auc(level.scores) for level in levels if level.scores and level.sample.has_variances]
-    estimates, variances = np.array([pair for pair in pairs if pair[1] > 0]).reshape(-1, 2).T
+    estimates, variances = np.array([level.logit_auc for level in levels if level.logit_auc]).reshape(-1, 2).T
     return estimates, variances
 
 
@@ -115,12 +126,9 @@ class Subgroups(Displayed):
             notes.append(
                 f"Left out of that test, with under {FEWEST_IN_A_CLASS} cases or controls: {text.listing(small)}."
             )
-        if lost := [
-            f"{level.name} ({level.sample.n:,} of {level.in_table:,} remain)"
-            for level in self.levels
-            if 2 * level.sample.n < level.in_table
-        ]:
-            notes.append(f"Missing values lose most of {text.listing(lost)}.")
+        if depleted := [level for level in self.levels if 2 * level.sample.n < level.in_table]:
+            remains = (f"{level.name} ({level.sample.n:,} of {level.in_table:,} remain)" for level in depleted)
+            notes.append(f"Missing values lose most of {text.listing(remains)}.")
         if unplaced := self.scores.sample.n - sum(level.sample.n for level in self.levels):
             notes.append(f"{self.by} is missing in {self.scores.sample.counted(unplaced)}.")
         return notes

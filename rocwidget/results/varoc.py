@@ -73,9 +73,9 @@ class VAROC(Displayed):
     def scale(self) -> str:
         """The units of the means."""
         scale = self.scores.scale
-        return (
-            f"units of {scale.name}" if isinstance(scale, Units) and self.scale_name == "predictor" else self.scale_name
-        )
+        if isinstance(scale, Units) and self.scale_name == "predictor":
+            return f"units of {scale.name}"
+        return self.scale_name
 
     @property
     def _sign(self) -> int:

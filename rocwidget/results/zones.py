@@ -88,15 +88,14 @@ class Zones(Displayed):
 
     @property
     def condition(self) -> str:
+        """Both rules, as they are printed and applied."""
         return f"rule out unless {self.rule_out.condition}; rule in when {self.rule_in.condition}"
 
     @property
     def note(self) -> str:
-        return (
-            "One cutoff meets both targets, so there is no grey zone."
-            if self.is_one_cutoff and self.rule_out.rule
-            else ""
-        )
+        if self.is_one_cutoff and self.rule_out.rule:
+            return "One cutoff meets both targets, so there is no grey zone."
+        return ""
 
     def summary(self) -> Summary:
         low, high = self.rule_out, self.rule_in

@@ -22,10 +22,6 @@ class Share(NamedTuple):
     def rate(self) -> float:
         return self.hits / self.trials if self.trials else math.nan
 
-    @property
-    def complement(self) -> "Share":
-        return Share(self.trials - self.hits, self.trials)
-
 
 def tail(level: float) -> float:
     if not 0 < level < 1:

@@ -110,11 +110,6 @@ class Screen:
         return np.concatenate(doubled_wins) / (2 * pairs if pairs else np.nan)
 
 
-def weighted_aucs(values: Floats, is_case: Mask, weights: Floats | None) -> Floats:
-    """`Screen.aucs` for a single set of weights."""
-    return Screen(values, is_case).aucs(weights)
-
-
 def _slices(rows: int, columns: int, size: int = _BLOCK) -> Iterator[slice]:
     """Runs of rows that hold about `size` values."""
     step = max(size // max(columns, 1), 1)

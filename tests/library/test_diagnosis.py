@@ -208,6 +208,16 @@ def test_each_centre_is_judged_by_a_model_of_the_others(d, outcome, options):
         )
 
 
+def test_centres_that_are_also_the_groups_can_be_left_out(d):
+    grouped, plain = (fit(d, "x0", "x1", groups=groups).validate(leave_out="site") for groups in ("site", None))
+    assert (grouped.auc, *grouped.auc_ci) == approx((plain.auc, *plain.auc_ci))
+
+
+def test_a_centre_that_cannot_be_pooled_is_named(d):
+    d["site"] = d.site.mask((d.index < 20) & (d.y == 1), 9)
+    assert "Too small to be pooled: 9." in repr(fit(d, "x0").validate(leave_out="site"))
+
+
 def test_centres_are_pooled_with_random_effects(d):
     d = d.assign(site=d.id % 6, x0=lambda d: d.x0 + 0.4 * d.y * d.site)
     result = rw.roc(d.y, d.x0).validate(leave_out=d.site)

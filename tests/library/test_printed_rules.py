@@ -184,6 +184,7 @@ def test_ordered_levels_are_cut_by_name_whatever_levels_are_unused():
     [
         "cr(age, df=3)",
         "cr(age, df=5) + g",
+        "cr(age, df=3, constraints='center')",
         "bs(age, df=5)",
         "bs(age, df=4, degree=2) + bs(x, df=3, degree=1)",
         "bs(age, knots=[50, 60])",

@@ -9,6 +9,7 @@ import pytest
 from pytest import approx
 from samples import FOLLOW_UP, cohort, counts, fit, simulated, with_gaps
 from scipy import stats
+from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 import rocwidget as rw
@@ -96,6 +97,16 @@ def test_follow_up_weighs_by_the_chance_of_being_uncensored(d, is_weighted, deci
     model = rw.fit(d, "status ~ x0", weights="w" if is_weighted else None, **FOLLOW_UP)
     by_hand = fit(d.assign(y=is_case, w=weights), "x0", weights="w")
     assert model.coefficients.estimate.tolist() == approx(by_hand.coefficients.estimate.tolist())
+
+
+def test_follow_up_agrees_with_risk_regression(d):
+    # Score(list(plogis(d$x0), plogis(d$x1)), Hist(time, k) ~ 1, d, times = 5, cause = 1), where k is this code
+    k = d.status.map({"censored": 0, "event": 1, "other": 2})
+    first, second = (rw.risk(k, expit(x), 1, time=d.time, horizon=5, censored=0) for x in (d.x0, d.x1))
+    assert (first.auc, second.auc, first.brier) == approx((0.7477500216, 0.5860240330, 0.2044587571))
+    # Score also allows for the censoring weights' being estimated.
+    assert np.sqrt(first.roc.auc_variance) == approx(0.02803147396, rel=0.01)
+    assert rw.compare(first, second).z == approx(0.1617259886 / 0.04365870973, rel=0.01)
 
 
 def test_event_curves_agree_with_survival(d):

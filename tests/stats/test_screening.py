@@ -6,7 +6,7 @@ from pytest import approx
 from scipy import stats
 from sklearn.metrics import roc_auc_score
 
-from rocwidget.stats.screening import Screen, benjamini_hochberg, itmd_p_values, screen_markers, weighted_aucs
+from rocwidget.stats.screening import Screen, benjamini_hochberg, itmd_p_values, screen_markers
 
 
 def simulated(markers, n, decimals=12, missing=0.0):
@@ -122,4 +122,4 @@ def test_weighted_aucs_equal_scikit_learn(decimals):
     generator, screen = np.random.default_rng(0), Screen(values, is_case)
     for weights in (None, generator.integers(2, size=50), generator.poisson(size=50), generator.lognormal(size=50)):
         assert screen.aucs(weights) == approx([roc_auc_score(is_case, row, sample_weight=weights) for row in values])
-    assert np.isnan(weighted_aucs(values, is_case, is_case * 1.0)).all()
+    assert np.isnan(Screen(values, is_case).aucs(is_case * 1.0)).all()

@@ -64,7 +64,9 @@ class Likelihood:
     @property
     def least_weight(self) -> float:
         """Of the subjects that count, but no more than 1."""
-        return 1.0 if self.weights is None else float(np.where(self.weights > 0, self.weights, 1).min(initial=1))
+        if self.weights is None:
+            return 1.0
+        return float(self.weights.compress((self.weights > 0) & (self.weights < 1)).min(initial=1))
 
     @property
     def null_coefficients(self) -> Floats:
