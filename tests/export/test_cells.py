@@ -303,3 +303,10 @@ def test_the_screen():
     assert list(frame.index) == ["lactate", "crp"]
     expected = [(*oracle.auc(Y, each), oracle.mann_whitney(Y, each), oracle.itmd(Y, each)) for each in (LACTATE, CRP)]
     assert frame[["auc", "ci_low", "ci_high", "p_value", "itmd"]].to_numpy() == approx(np.array(expected))
+
+
+def test_predictive_values_follow_a_stated_prevalence():
+    frame = table(studies.two_models(0.1), "thresholds")
+    fpr, sensitivity = oracle.corners(Y, RISK)[:-1].T
+    assert list(frame.ppv[: len(fpr)]) == approx(0.1 * sensitivity / (0.1 * sensitivity + 0.9 * fpr))
+    assert set(table(studies.two_models(0.1), "accuracy").prevalence) == {0.1}

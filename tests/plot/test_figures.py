@@ -295,3 +295,9 @@ def test_korean_names_find_a_font(tmp_path):
     # A missing glyph would warn, and warnings fail tests.
     figure.savefig(tmp_path / "figure.png")
     assert "키 é" in words(figure)
+
+
+def test_a_caption_reads_each_rate_at_its_own_cutoff():
+    rates = Counts.at(Y, CRP, 25).printed("sensitivity")[0], Counts.at(Y, CRP, 48).printed("specificity")[0]
+    caption = draw_analysis(studies.zones(), "roc").caption
+    assert_shows(caption.split("rule out")[1], 25, 48, *rates, len(Y), Y.sum(), (~Y).sum())
