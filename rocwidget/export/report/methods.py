@@ -63,6 +63,8 @@ def _cutoffs(draft: Draft) -> list[str]:
         is_alike = [each.rule for each in curve.points] == [each.rule for each in draft.curve.points]
         how = " and ".join(dict.fromkeys(_choice(draft, each) for each in curve.points))
         others.setdefault(alike if is_alike else how, []).append(curve.name)
+    if len(others) == 1 and len(others[alike]) > 1:
+        others[alike] = ["each other curve"]
     sentences += [f"For {listed(names)}, the cutoff {how}." for how, names in others.items() if names]
     return [*sentences, *_rate_intervals(draft)] if "accuracy" in draft.sections else sentences
 
