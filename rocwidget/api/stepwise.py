@@ -112,22 +112,10 @@ def step(model: Model, direction: str = "backward", criterion: str = "aic", *, n
         path |= {"deviance": [stop.deviance for stop in stops], criterion: [stop.criterion for stop in stops]}
     else:
         path["wald"] = [stop.wald for stop in stops]
-    return Stepwise(initial, final, pd.DataFrame(path, index=pd.RangeIndex(len(stops), name="step")))
-
-    path = pd.DataFrame(
-        [(_change(stop), title(stop.terms, sample.words), stop.rank) for stop in stops],
-        columns=["change", "predictors", "df"],
-    )
-    if training.has_likelihood:
-        path = path.assign(
-            deviance=[stop.deviance for stop in stops], **{criterion: [stop.criterion for stop in stops]}
-        )
-    else:
-        path = path.assign(wald=[stop.wald for stop in stops])
     require_name(name)
     name = name or (scores.own_name and f"{scores.own_name} (stepwise)")
     final = Model(Scores(sample, searching, selected, "fitted", name))
-    return Stepwise(initial, final, path.rename_axis("step"))
+    return Stepwise(initial, final, pd.DataFrame(path, index=pd.RangeIndex(len(stops), name="step")))
 
 
 def _change(stop: stepwise.Stop) -> str:
