@@ -25,7 +25,7 @@ from .gathering import analysis_of, analysis_of_levels
 
 @checks_keywords
 def plot_panels(
-    curve: Curve | Subgroups | CentreValidation,
+    model: Curve | Subgroups | CentreValidation,
     panels: str | Sequence[str] | None = None,
     *,
     point: Decision | None = None,
@@ -49,13 +49,13 @@ def plot_panels(
     """Draw any of the widget's panels, as `ROCWidget.figure` does. Returns the figure, or `ax`.
 
     Args:
-        curve: The model, marker or evaluation in focus; or the result of `by` or of `validate(leave_out=...)`.
+        model: The model, marker or evaluation in focus; or the result of `by` or of `validate(leave_out=...)`.
         panels: Of `"roc"`, `"varoc"`, `"distribution"`, `"tradeoff"`, `"coefficients"`, `"effects"`, `"nomogram"`,
             `"path"`, `"calibration"`, `"decision"`, `"subgroups"`, `"subgroup_forest"`, `"auc_over_time"` and
             `"events"`. By default the first two, or for a result by level the two of subgroups.
         point: The cutoff, or the zones, to mark; by default Youden's.
         pins: Curves on the same rows to overlay. One that is given as a point or as zones keeps that cutoff.
-        colors: A palette number for each pin, then for `curve` unless it is one of them.
+        colors: A palette number for each pin, then for `model` unless it is one of them.
         validation: A table of new data, or several in a dict by name, on which every curve is drawn too.
         varoc_scale: `"probability"`, `"log-odds"` or `"predictor"`.
         auc_interval: `"logit"`, `"delong"` or `"bootstrap"`.
@@ -75,15 +75,15 @@ def plot_panels(
         >>> model = rw.fit(penguins, "sex ~ body_mass_g + species", positive="male")
         >>> figure = rw.plot_panels(model, ["calibration", "decision"])
     """
-    if isinstance(curve, Subgroups | CentreValidation):
+    if isinstance(model, Subgroups | CentreValidation):
         if point is not None or pins or validation is not None or by is not None or bands is not None or leave_out:
             raise ValueError(
                 "A result by level has its own cutoff and levels. To choose them, plot its curve with by=."
             )
-        analysis, usual = analysis_of_levels(curve), ("subgroups", "subgroup_forest")
+        analysis, usual = analysis_of_levels(model), ("subgroups", "subgroup_forest")
     else:
         options = {"colors": colors, "validation": validation, "varoc_scale": varoc_scale, "auc_interval": auc_interval}
-        analysis = analysis_of(curve, point, pins, by=by, bands=bands, leave_out=leave_out, **options)
+        analysis = analysis_of(model, point, pins, by=by, bands=bands, leave_out=leave_out, **options)
         usual = ("roc", "varoc")
     if new_table is not None and new_table not in (new.name for new in analysis.new_data):
         raise ValueError(f"validation= has no table named {new_table!r}.")

@@ -8,6 +8,7 @@ import numpy as np
 from ..stats.arrays import Mask
 from ..text import listing
 from .table import Table
+from .words import Words
 
 
 @dataclass(frozen=True)
@@ -17,16 +18,19 @@ class Attrition:
     used: int
     total: int
     missing: dict[Hashable, int]
+    words: Words
 
     @classmethod
-    def of(cls, table: Table, used: int, gaps: Mapping[Hashable, Mask | None], outcome: Hashable) -> "Attrition":
+    def of(
+        cls, table: Table, used: int, gaps: Mapping[Hashable, Mask | None], outcome: Hashable, words: Words
+    ) -> "Attrition":
         empty = table.count_empty_rows(gaps[outcome])
         lost = {name: int(np.count_nonzero(mask)) - empty for name, mask in gaps.items() if mask is not None}
         costly = sorted((name for name in lost if lost[name] > 0), key=lambda name: -lost[name])
-        return cls(used, len(table) - empty, {name: lost[name] for name in costly})
+        return cls(used, len(table) - empty, {name: lost[name] for name in costly}, words)
 
     def columns(self, most: int = 6) -> str:
-        return listing((f"{name} ({number:,})" for name, number in self.missing.items()), most)
+        return listing((f"{self.words.label(name)} ({number:,})" for name, number in self.missing.items()), most)
 
     @property
     def losses(self) -> str:

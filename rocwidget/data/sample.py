@@ -1,5 +1,6 @@
 """A sample: the rows in use, with their events, weights and groups."""
 
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -204,7 +205,7 @@ class Sample:
 
     @cached_property
     def attrition(self) -> Attrition:
-        return Attrition.of(self.table, self.n, self.gaps, self.classes.outcome)
+        return Attrition.of(self.table, self.n, self.gaps, self.classes.outcome, self.words)
 
     @property
     def event(self) -> str:
@@ -212,7 +213,11 @@ class Sample:
         event = f"{self.words.label(self.classes.outcome)} = {self.classes.positive}"
         if self.study.horizon is None:
             return event
-        return f"{event} by {self.words.label(self.study.time)} {self.study.horizon:g}"
+        time, horizon = self.words.label(self.study.time), self.study.horizon
+        unit = re.search(r"(?<![a-z])(hour|day|week|month|year)s\W*$", time.lower())
+        if unit is None:
+            return f"{event} by {time} {horizon:g}"
+        return f"{event} within {horizon:g} {unit[1]}{'' if horizon == 1 else 's'}"
 
     def counted(self, number: int) -> str:
         """So many of this sample's subjects. Grouped rows may be eyes or lesions, and so are not patients."""

@@ -63,7 +63,10 @@ def term_test_summaries(analysis: Analysis) -> list[Summary]:
 def equation_text(analysis: Analysis) -> str:
     curve = analysis.current
     missing = f" {equation.MISSING_VALUES}." if curve.scores.model.filler else ""
-    return f"{text.typeset(equation.equation(curve.decision))}{'.' if missing else ''}{missing}"
+    spelled = text.typeset(equation.equation(curve.decision, in_words=True))
+    has_levels = any(each.levels for each in curve.scores.model.inputs.values())
+    levels = " A term in square brackets is 1 where it holds, and 0 otherwise." if has_levels else ""
+    return f"{spelled}{'.' if levels or missing else ''}{levels}{missing}"
 
 
 def _coefficients(analysis: Analysis) -> list[Summary]:

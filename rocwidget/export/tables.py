@@ -8,6 +8,7 @@ import pandas as pd
 from ..analysis.analysis import Analysis
 from ..checks import require_choice
 from ..plot.panels import available
+from ..results.description import coefficient_label
 from ..results.follow_up import event_curves
 from . import frames
 from .datasets import Dataset, current_in_each, datasets
@@ -118,6 +119,22 @@ def table(analysis: Analysis, name: str) -> pd.DataFrame:
     return joined[[*joined.columns.drop(["data", "subjects"]), "data", "subjects"]]
 
 
+def _in_words(analysis: Analysis, name: str) -> pd.DataFrame:
+    """The table, with its terms and markers called what the user calls them."""
+    frame, scores, words = table(analysis, name), analysis.current.scores, analysis.sample.words
+    if name == "screen":
+        return frame.rename(index=words.label)
+    if name == "anova":
+        return frame.rename(index={term.name: term.label(words) for term in scores.model.terms})
+    if name in ("coefficients", "odds_ratios"):
+        coefficients = analysis.waiting().coefficients(scores)
+        rows = zip(coefficients.table.index, coefficients.rows, strict=True)
+        return frame.rename(
+            index={key: coefficient_label(scores, row.term, row.pieces) for key, row in rows if row.term}
+        )
+    return frame
+
+
 def table_bytes(analysis: Analysis, name: str, ending: str) -> bytes:
     """A table as a file, with headings in words. The name "all" gives one workbook with a sheet for each."""
     require_choice("A table's format", ending, TABLE_FORMATS)
@@ -125,7 +142,7 @@ def table_bytes(analysis: Analysis, name: str, ending: str) -> bytes:
     if name == "all" and ending == "csv":
         raise ValueError("A CSV file holds one table. Save them all as .xlsx, or name one.")
     names = available_tables(analysis) if name == "all" else [name]
-    sheets = {each: with_headings(table(analysis, each), each) for each in names}
+    sheets = {each: with_headings(_in_words(analysis, each), each) for each in names}
     if ending == "csv":
         return csv_bytes(sheets[name])
     for each, frame in sheets.items():

@@ -60,8 +60,8 @@ class Stepwise(Method):
         require_choice("criterion", self.criterion, ("aic", "bic"))
 
     def __str__(self) -> str:
-        way = "stepwise selection in both directions" if self.direction == "both" else f"{self.direction} selection"
-        return f"{way} by {self.criterion.upper()}"
+        """Without the criterion, whose place Wald tests take where there is no likelihood."""
+        return "stepwise selection in both directions" if self.direction == "both" else f"{self.direction} selection"
 
     @property
     def steps(self) -> tuple[str, ...]:

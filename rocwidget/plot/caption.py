@@ -29,7 +29,10 @@ def _roc(analysis: Analysis, look: Look) -> str:
 
 
 def _varoc(analysis: Analysis, look: Look) -> str:
-    grey = " A grey curve has ranks only, and so no means." if not all(each.varoc for each in analysis.visible) else ""
+    reasons = ["has ranks only, and so no means"] if not all(each.varoc for each in analysis.visible) else []
+    if len({each.varoc.scale_name for each in analysis.visible if each.varoc}) > 1:
+        reasons.append("is on another scale than the colour bar")
+    grey = f" A grey curve {', or '.join(reasons)}." if reasons else ""
     return (
         "Value-added ROC (VAROC): the colour is the tail mean difference (TMD), the mean of the cases beyond a "
         f"threshold less that of the controls beyond it. ITMD is its integral.{grey}"

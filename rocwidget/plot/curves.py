@@ -51,16 +51,16 @@ def roc_panel(analysis: Analysis, look: Look) -> Panel:
 
 
 def varoc_panel(analysis: Analysis, look: Look) -> Panel:
-    """A curve whose scores have no means is drawn in grey."""
-    curves, lines = in_drawing_order(analysis), []
+    """Curves in grey have no means, or are on a scale that cannot share a colour bar with the current curve's."""
+    curves, lines, varocs = in_drawing_order(analysis), [], []
+    scale = next((curve.varoc.scale_name for curve in reversed(curves) if curve.varoc), None)
     for curve in curves:
-        width = 4 if curve is curves[-1] else 2.5
-        if curve.varoc:
-            line = varoc_line(curve.varoc, style_of(curve), look.resolution, width)
+        if curve.varoc and curve.varoc.scale_name == scale:
+            varocs.append(curve.varoc)
+            line = varoc_line(curve.varoc, style_of(curve), look.resolution, 4 if curve is curves[-1] else 2.5)
         else:
             line = roc_line(curve.scores.ranking, NEUTRAL, look.resolution)
         lines.append(replace(line, label=tag_of(analysis, curve)))
-    varocs = [curve.varoc for curve in curves if curve.varoc]
     color = tmd_axis(varocs, visible_tmd_range(varocs)).rounded() if varocs else None
     return replace(unit_square("VAROC", lines, _cursors(curves)), color=color)
 

@@ -144,7 +144,7 @@ def test_stepwise_and_every_tab(lab, shown):
     texts = {
         "Trade-off": "likelihood ratio",
         "Coefficients": "Odds ratio",
-        "Compare": "1 df",
+        "Compare": "McNemar",
         "Subgroups": "Torgersen",
         "Calibration": "Brier score",
         "Decision curve": "Net benefit at",

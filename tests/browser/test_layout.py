@@ -17,8 +17,9 @@ def test_panels_are_square_and_nothing_spills(lab, shown, width):
         box = shown.locator(f".rw-frame.rw-{name} .rw-plot").bounding_box()
         assert box["width"] == approx(box["height"], abs=1)
     spills = """root => [...root.querySelectorAll("button, input, select, table, .rw-tile > *")].filter(element =>
-        element.getBoundingClientRect().right > root.getBoundingClientRect().right
-        || element.scrollWidth > element.clientWidth + 1).map(element => element.outerHTML)"""
+        element.checkVisibility({ visibilityProperty: true })
+        && (element.getBoundingClientRect().right > root.getBoundingClientRect().right
+            || element.scrollWidth > element.clientWidth + 1)).map(element => element.outerHTML)"""
     assert shown.evaluate(spills) == []
 
 

@@ -1,6 +1,5 @@
 """A report while it is being written: the user's choices, and the works cited so far."""
 
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -9,11 +8,9 @@ from typing import Any, NamedTuple
 from ... import text
 from ...analysis.analysis import Analysis, Curve
 from ...display import Summary
-from ...learn.stepwise import Stepwise
 from ...plot.caption import describe
 from ...plot.figure import USUAL_LOOK, draw_analysis
 from ...plot.panels import available
-from ...results.scores import Scores
 from ...results.validation import Validation, validate
 from ..datasets import Dataset, datasets
 from ..document import Picture
@@ -38,17 +35,6 @@ class Part(NamedTuple):
     title: str
     sentences: Sequence[str]
     exhibits: Sequence[Summary | Picture] = ()
-
-
-def is_by_wald_tests(scores: Scores) -> bool:
-    """Whether it comes from a stepwise search that had no likelihood, and so no AIC."""
-    return scores.is_fitted and isinstance(scores.regression.method, Stepwise) and math.isnan(scores.model.deviance)
-
-
-def design_of(validation: Validation, with_cutoff: bool) -> str:
-    """A stepwise method names its criterion, even where the search had to use Wald tests instead."""
-    scores, words = validation.scores, validation.describe(with_cutoff)
-    return words.replace(str(scores.regression.method), "backward selection") if is_by_wald_tests(scores) else words
 
 
 def picture_of(title: str, figure: Any, caption: str) -> Picture:

@@ -14,7 +14,7 @@ from ..comparing import auc_comparisons
 from ..datasets import Dataset
 from ..document import Picture
 from ..summaries import calibration_estimates, tab_tables, with_any_interval
-from .draft import Draft, Part, design_of
+from .draft import Draft, Part
 
 
 def with_ci(spelled: tuple[str, str]) -> str:
@@ -136,7 +136,7 @@ def validation(draft: Draft) -> list[Part]:
         return []
     by_rule, figures = curve.point.rule is not None, []
     table = found.summary(with_cutoff=by_rule)
-    table = replace(table, notes=[f"By {design_of(found, by_rule)}.", *table.notes[1:]])
+    table = replace(table, notes=[f"By {found.describe(by_rule)}.", *table.notes[1:]])
     if curve.scores.is_fitted:
         figures += [f"the AUC was {text.fixed(found.auc)}", f"the Brier score {text.fixed(found.brier)}"]
     else:

@@ -1,5 +1,7 @@
 """The methods' paragraphs on the subjects, and on what was judged."""
 
+import math
+
 from ... import text
 from ...analysis.analysis import Curve
 from ...data.terms import Term
@@ -9,7 +11,7 @@ from ...learn.scales import Units
 from ...learn.stepwise import Stepwise
 from ...results import description
 from ...results.scores import Scores
-from .draft import MOST_NAMED, Draft, is_by_wald_tests, listed
+from .draft import MOST_NAMED, Draft, listed
 
 
 def subjects(draft: Draft) -> list[str]:
@@ -102,8 +104,8 @@ def _selection(scores: Scores) -> str:
     if isinstance(method, Best):
         return f"taking the {method.count} whose own AUC lay farthest from one half"
     assert isinstance(method, Stepwise)
-    if not is_by_wald_tests(scores):
-        return str(method)
+    if not math.isnan(scores.model.deviance):
+        return f"{method} by {method.criterion.upper()}"
     times = "twice" if method.criterion == "aic" else f"log({scores.sample.n_groups:,}) times"
     return f"backward selection, which dropped a term while its Wald χ² was under {times} its degrees of freedom"
 

@@ -5,7 +5,7 @@ import math
 from ... import text
 from ..comparing import auc_comparisons, point_comparisons
 from ..datasets import datasets
-from .draft import Draft, design_of
+from .draft import Draft
 
 
 def comparisons(draft: Draft) -> list[str]:
@@ -53,7 +53,7 @@ def internal(draft: Draft) -> list[str]:
     else:
         what = "Performance was" if curve.scores.is_fitted else "Sensitivity and specificity were"
         cited = draft.cite("harrell") if validation.method == "bootstrap" else ""
-        sentences = [f"{what} corrected for optimism by {design_of(validation, curve.point.rule is not None)}{cited}."]
+        sentences = [f"{what} corrected for optimism by {validation.describe(curve.point.rule is not None)}{cited}."]
         if curve.point.rule is None:
             sentences.append("The rates at the analyst's cutoff are not corrected.")
     if any(other is not curve and draft.validation(other) for other in draft.fitted):
