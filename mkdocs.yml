@@ -1,15 +1,21 @@
+# Read by Zensical.
 site_name: rocwidget
 exclude_docs: "*.py"
 nav:
-  - Using the widget: index.md
+  - Start here: index.md
+  - Diagnostic studies: diagnostic.md
+  - Prediction studies: prediction.md
+  - The widget: widget.md
   - Your data: data.md
-  - API reference: api.md
+  - Figures, tables and reports: figures.md
+  - Gallery: gallery.md
+  - Glossary: glossary.md
   - Methods: methods.md
+  - API reference: api.md
   - Coming from R: from-r.md
   - Performance: performance.md
   - Architecture: architecture.md
 theme:
-  name: material
   font: false
 markdown_extensions: [pymdownx.superfences]
 validation:
