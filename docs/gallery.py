@@ -1,4 +1,4 @@
-"""Makes the gallery: its page, and a picture for each call. Run `python -m docs.gallery` from the top of the checkout."""
+"""Makes the gallery's page and pictures. Run `python -m docs.gallery` from the top of the checkout."""
 
 from pathlib import Path
 
@@ -12,9 +12,9 @@ data["status"] = data["status"].map({0: "censored", 1: "transplant", 2: "dead"})
 data["years"] = data["time"] / 365.25
 labels = {"albumin": "Albumin, g/dL", "bili": "Bilirubin, mg/dL", "age": "Age, years", "edema": "Oedema score"}
 
-albumin = rw.roc(data["cirrhosis"], data["albumin"], direction="lower", name="Albumin", labels=labels)
-bilirubin = rw.roc(data["cirrhosis"], data["bili"], name="Bilirubin", labels=labels)
-platelets = rw.roc(data["cirrhosis"], data["platelet"], direction="lower", name="Platelets")
+albumin = rw.roc("cirrhosis", "albumin", data=data, direction="lower", name="Albumin", labels=labels)
+bilirubin = rw.roc("cirrhosis", "bili", data=data, name="Bilirubin", labels=labels)
+platelets = rw.roc("cirrhosis", "platelet", data=data, direction="lower", name="Platelets")
 study = dict(positive="dead", censored="censored", time="years", horizon=5, labels=labels)
 model = rw.fit(data, "status ~ log(bili) + age + albumin + edema", name="Five-year model", **study)
 """
@@ -26,7 +26,7 @@ FIGURES = {
         "Ruling out and ruling in",
         'rw.plot_panels(bilirubin, ["distribution", "tradeoff"], point=bilirubin.zones(0.7, 6), kind="dots")',
     ),
-    "subgroups": ("Subgroups", 'rw.plot_panels(albumin.by(data["age"], albumin.at(3.5), bands=[45, 55]))'),
+    "subgroups": ("Subgroups", 'rw.plot_panels(albumin.by("age", albumin.at(3.5), bands=[45, 55]))'),
     "odds-ratios": ("Odds ratios", 'rw.plot_panels(model, "coefficients")'),
     "effects": ("Each predictor's effect", 'rw.plot_effects(model, ["bili", "age"])'),
     "nomogram": ("A nomogram", "rw.plot_nomogram(model)"),
