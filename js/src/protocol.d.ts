@@ -98,6 +98,7 @@ export interface Thumb {
 }
 export interface Tile {
   label: string;
+  zone: string;
   value: string;
   interval: string;
   cross_validated: string;

@@ -146,16 +146,15 @@ class Analysis:
 
     def validation(self, curve: Curve) -> Validation | None:
         """None if a class is too small. No resample can repeat a cutoff set by eye, so its rates are then Youden's."""
-        choice = CutoffChoice.like(curve.decision)
-        if choice.values:
-            return self._validation(curve.scores)
-        return self.findings.get(
-            (curve.scores, "validation", choice, curve.point.rule), lambda: cross_validation(curve.decision)
-        )
+        scores, choice = curve.scores, CutoffChoice.like(curve.decision)
+        key = (CutoffChoice(), CutoffChoice().rules()[0]) if choice.values else (choice, curve.point.rule)
 
-    def _validation(self, scores: Scores) -> Validation | None:
-        key = scores, "validation", CutoffChoice(), CutoffChoice().rules()[0]
-        return self.findings.get(key, lambda: cross_validation(Point.best(scores)))
+        def compute() -> Validation | None:
+            decision = Point.best(scores) if choice.values else curve.decision
+            picking = self.waiting().picking(curve) if scores.is_fitted else None
+            return picking.standing_in(decision) if picking else cross_validation(decision)
+
+        return self.findings.get((scores, "validation", *key), compute)
 
     def held_out(self, scores: Scores, units: object = None) -> HeldOut | None:
         """The curves share their rows and so their folds, and need no `units` to number them."""
@@ -239,8 +238,14 @@ class Analysis:
         """If the curve's columns come from the top of a wide list, how such a pick fares in cross-validation."""
         if len(self.on_offer) < Picking.FEWEST_ON_OFFER or curve.is_empty:
             return None
+        scores = curve.scores
+
+        def own_auc() -> float:
+            validation = cross_validation(Point.best(scores)) if scores.is_fitted else None
+            return validation.auc if validation else scores.auc
+
         return self.findings.get(
-            (curve.scores, "picking"), lambda: picked_from_the_top(curve.scores, self.waiting().screen())
+            (scores, "picking"), lambda: picked_from_the_top(scores, self.waiting().screen(), own_auc)
         )
 
     def waiting(self) -> "Analysis":

@@ -10,9 +10,12 @@ from ..data.table import Table
 from ..results.new_data import apply, enrol_new, new_data_notes
 from ..results.scores import Scores
 from ..results.varoc import VAROC, why_no_varoc
+from ..text import listing
 from .analysis import Curve, NewData
 from .cutoff import CutoffChoice
 from .memo import Memo
+
+NEW_DATA, HELD_OUT = "new data", "held out"
 
 
 class Layer(NamedTuple):
@@ -82,6 +85,12 @@ def _varoc(scores: Scores, scale: str, memo: Memo) -> VAROC | None:
     return None if why_no_varoc(scores, scale) else memo.call(VAROC, scores, scale)
 
 
+def data_phrase(name: str) -> str:
+    """A table of new data, as a sentence calls it."""
+    usual = {NEW_DATA: NEW_DATA, HELD_OUT: "the held-out data"}
+    return usual.get(name, f"the {name} data" if name.islower() and "data" not in name else name)
+
+
 def _on_new_table(
     name: str, table: Table, curves: Sequence[Scores], memo: Memo
 ) -> tuple[NewData, dict[Scores, Scores]]:
@@ -93,25 +102,29 @@ def _on_new_table(
     try:
         enrolled = memo.call(enrol_new, table, sample.classes, sample.study, sample.words)
     except ValueError as error:
-        return NewData(name, None, problems=(str(error),)), {}
+        return NewData(name, None, problems=(f"Nothing could be applied to {data_phrase(name)}. {error}",)), {}
     attempts = {scores: memo.call(_attempt, scores, enrolled) for scores in curves}
-    problems = tuple(dict.fromkeys(each for each in attempts.values() if isinstance(each, str)))
+    failed: dict[str, list[str]] = {}
+    for scores, attempt in attempts.items():
+        if isinstance(attempt, str):
+            failed.setdefault(attempt, []).append(scores.name)
+    problems = tuple(
+        f"{listing(names)} could not be applied to {data_phrase(name)}. {reason}" for reason, names in failed.items()
+    )
     alone = {scores: each for scores, each in attempts.items() if isinstance(each, Scores)}
     try:
         shared = memo.call(_complete_for, enrolled, *alone.values())
     except ValueError as error:
-        return NewData(name, None, problems=(*problems, str(error))), {}
+        return NewData(
+            name, None, problems=problems or (f"Nothing could be applied to {data_phrase(name)}. {error}",)
+        ), {}
     applied = {
         scores: each if each.sample.n == shared.n else memo.call(Scores.on, each, shared)
         for scores, each in alone.items()
     }
     notes = [note for scores, each in applied.items() for note in memo.call(new_data_notes, scores, each)]
-    return NewData(
-        name,
-        shared,
-        tuple(dict.fromkeys([shared.attrition.losses, *notes] if shared.attrition.missing else notes)),
-        problems,
-    ), applied
+    notes = [shared.attrition.losses, *notes] if shared.attrition.missing else notes
+    return NewData(name, shared, tuple(dict.fromkeys(notes)), problems), applied
 
 
 def _complete_for(enrolled: Sample, *curves: Scores) -> Sample:

@@ -16,10 +16,8 @@ from ..learn.base import Learner
 from ..results.scores import Scores, with_columns
 from .analysis import Analysis
 from .memo import Memo
-from .overlay import Layer, overlay
+from .overlay import HELD_OUT, NEW_DATA, Layer, overlay
 from .settings import Choice, Event, Settings
-
-NEW_DATA, HELD_OUT = "new data", "held out"
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +67,11 @@ def run(settings: Settings, tables: Tables, memo: Memo) -> Analysis:
         for entry, learner in zip(entries, learners, strict=True)
     ]
     curves, new_data = overlay(layers, new, settings.varoc_scale, settings.prevalence, memo)
-    if settings.by is not None:
+    # Subgroups by a column that has become the outcome are set aside, as pins are.
+    by = None if settings.by == settings.event.column else settings.by
+    if by is not None:
         # A column that makes no subgroups is refused now, and not once its tab is opened.
-        memo.call(_split, shared, settings.by, settings.bands)
+        memo.call(_split, shared, by, settings.bands)
     held_out = settings.held_out.conditions("rows")
     return Analysis(
         curves,
@@ -80,7 +80,7 @@ def run(settings: Settings, tables: Tables, memo: Memo) -> Analysis:
         new_data,
         prevalence=settings.prevalence,
         auc_interval=settings.auc_interval,
-        by=settings.by,
+        by=by,
         bands=settings.bands,
         leave_out=settings.leave_out,
         preparation=(

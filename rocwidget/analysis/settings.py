@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
 
-from ..checks import require_choice, require_prevalence
+from ..checks import require_choice, require_count, require_prevalence
 from ..data.preparation import Preparation
+from ..data.split import MOST_LEVELS
 from ..data.study import Study
 from ..data.terms import Term, alias, columns_of
 from ..data.words import Words
@@ -148,6 +149,8 @@ class Settings:
         require_prevalence(self.prevalence)
         require_choice("varoc_scale", self.varoc_scale, SCALE_NAMES)
         require_choice("auc_interval", self.auc_interval, AUC_INTERVALS)
+        if not isinstance(self.bands, tuple | None):
+            require_count("bands", self.bands, 2, MOST_LEVELS)
 
     @property
     def outcome_columns(self) -> set[Hashable]:

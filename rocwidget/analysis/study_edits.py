@@ -9,12 +9,13 @@ import numpy as np
 from ..data import spelling
 from ..data.outcome import two_values
 from ..data.study import read_amounts
-from ..data.survey import peculiar_cells
+from ..data.survey import facts, peculiar_cells
 from ..data.table import Table
 from .edits import with_event
 from .settings import Event, Settings
 
 MOST_OUTCOME_LEVELS = 12
+_MOST_VALUES_AS_LEVELS = 12
 _CENSORED_WORDS = ("censored", "cens", "alive", "0", "no", "none", "lost")
 
 
@@ -54,7 +55,11 @@ def with_outcome(settings: Settings, table: Table, column: Hashable) -> Settings
         return with_event(settings, _event_with_follow_up(column, values, None))
     # The commonest value is most likely the healthy one.
     commonest = values[int(np.bincount(read.as_category().present).argmax())]
-    return with_cases(settings, column, "cases", [value for value in values if value != commonest], is_confirmed=False)
+    cases = [value for value in values if value != commonest]
+    if read.levels is None:
+        # Of grades, the cases are all on one side.
+        cases = values[values.index(commonest) + 1 :] or [commonest]
+    return with_cases(settings, column, "cases", cases, is_confirmed=False)
 
 
 def _event_with_follow_up(column: Hashable, values: list[Hashable], positive: Hashable | None) -> Event:
@@ -96,6 +101,21 @@ def with_time(settings: Settings, table: Table, time: Hashable | None, horizon: 
     positive = (cases[0] if len(cases) == 1 else None) if cases else event.positive
     settings = with_preparation(settings, "cases", event.column, None)
     return replace(settings, event=_event_with_follow_up(event.column, values, positive))
+
+
+def with_subgroups(settings: Settings, table: Table, column: Hashable | None) -> Settings:
+    """A number with many values is cut into thirds, unless bands were set for it."""
+    if column is None:
+        return replace(settings, by=None, bands=None, leave_out=False)
+    if column == settings.event.column:
+        raise ValueError(f"The outcome {column!r} cannot make subgroups, since each would hold one class.")
+    if column == settings.by or (settings.by is None and settings.bands is not None):
+        return replace(settings, by=column)
+    known = facts(cleaned(settings, table, column), column)
+    has_levels = known.problem or known.n_levels or 0 < known.n_codes <= _MOST_VALUES_AS_LEVELS
+    return replace(
+        settings, by=column, bands=None if has_levels else 3, leave_out=settings.leave_out and bool(has_levels)
+    )
 
 
 def _rounded_down(number: float) -> float:

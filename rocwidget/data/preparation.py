@@ -81,7 +81,12 @@ class Preparation:
 
     def describe(self) -> list[str]:
         """Sentences for a paper's methods."""
-        sentences = [_sentence(choice) for choice in self.choices if choice.option not in ("rows", "without")]
+        alike: dict[tuple[str, Any], list[str]] = {}
+        for option, column, value in self.choices:
+            if option in ("missing", "numbers", "blanks"):
+                alike.setdefault((option, value), []).append(column)
+        sentences = [_sentence(Choice(option, listing(names), value)) for (option, value), names in alike.items()]
+        sentences += [_sentence(each) for each in self.choices if each.option in ("cases", "thresholds", "reference")]
         if kept := self.conditions("rows"):
             sentences.append(f"Only rows where {kept} were used.")
         if dropped := self.conditions("without"):

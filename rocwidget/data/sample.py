@@ -210,7 +210,9 @@ class Sample:
     @property
     def event(self) -> str:
         """What makes a case, in the user's words."""
-        event = f"{self.words.label(self.classes.outcome)} = {self.classes.positive}"
+        # An outcome that was cut at a threshold has values such as "≥ 3".
+        is_range = str(self.classes.positive).startswith(("≥ ", "< "))
+        event = f"{self.words.label(self.classes.outcome)} {'' if is_range else '= '}{self.classes.positive}"
         if self.study.horizon is None:
             return event
         time, horizon = self.words.label(self.study.time), self.study.horizon

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..analysis.analysis import Curve
-from ..analysis.run import HELD_OUT, NEW_DATA
+from ..analysis.overlay import HELD_OUT, NEW_DATA
 from ..analysis.saving import choices_as_json
 from ..analysis.session import State
 from ..analysis.settings import Choice, Entry, Settings
@@ -12,7 +12,6 @@ from ..data.sample import Sample
 from ..data.terms import quoted
 from ..learn.methods import method_options
 from ..learn.stepwise import Stepwise
-from ..results.new_data import apply, enrol_new
 from ..results.zones import Zones
 from .python_text import Name, call, literal, wrapped
 
@@ -115,12 +114,6 @@ def _check(name: str, sample: Sample, table: str) -> str:
     return f"assert ({name}.n, {name}.n_cases) == ({sample.n}, {sample.n_cases}), {literal(complaint)}"
 
 
-def _alone(curve: Curve, new_table: str) -> Sample:
-    """The new data's rows for this curve, whatever the other curves cost there."""
-    shared = curve.on_new_data[new_table].scores.sample
-    return apply(curve.scores, enrol_new(shared.table, shared.classes, shared.study, shared.words)).sample
-
-
 def analysis_code(state: State) -> str:
     """A script that reads `data`, and makes the curves, the cutoff and the figure."""
     analysis, current = state.analysis, state.analysis.current
@@ -131,6 +124,9 @@ def analysis_code(state: State) -> str:
         _check(name, analysis.sample, "data"),
         _decision("point", name, current),
     ]
+    if picking := analysis.waiting().picking(current):
+        fitting.append("# These columns were picked from the top of a long list, which the library cannot know.")
+        fitting.append(f"# For an honest cross-validated AUC, offer them all to rw.fit(..., top={picking.count}).")
     pinning = _pinning(state, name, data)
     applied = {key: table for key, table in new.items() if key in current.on_new_data}
     colors = [curve.color for curve in analysis.curves if not curve.is_hidden]
@@ -173,14 +169,19 @@ def _evaluating(current: Curve, name: str, tables: dict[str, Name]) -> list[str]
     for number, (key, table) in enumerate(tables.items(), start=1):
         target = "evaluation" if len(tables) == 1 else f"evaluation_{number}"
         lines.append(f"{target} = {name}.evaluate({table}, point)")
+        applied = current.on_new_data[key].scores
+        own = {column for column, gaps in applied.predictor.gaps(applied.sample.table).items() if gaps is not None}
+        enrolled = {applied.sample.classes.outcome, *applied.sample.study.columns}
+        if costly := [column for column in applied.sample.attrition.missing if column not in {*own, *enrolled}]:
+            lines.append(call(target, f"{target}.refit", complete=costly))
         if table != "held_out":
-            lines.append(_check(target, _alone(current, key), "validation"))
+            lines.append(_check(target, applied.sample, "validation"))
     return lines
 
 
 def _subgroups(state: State, name: str) -> list[str]:
     settings = state.settings
-    if settings.by is None:
+    if state.analysis.by is None:
         return []
     bands = list(settings.bands) if isinstance(settings.bands, tuple) else settings.bands
     if settings.leave_out:
@@ -189,7 +190,7 @@ def _subgroups(state: State, name: str) -> list[str]:
 
 
 def widget_code(state: State, data: str = "data", validation: str | None = None) -> str:
-    """`data` and `validation` are the names of the tables."""
+    """`data` and `validation` are the code that gives each table."""
     settings, choices = state.settings, choices_as_json(state.settings)
     simple = {key: choices.get(key) for key in ("outcome", "positive", "predictors")}
     is_simple = choices.keys() <= {"version", *simple} and not settings.typed_terms

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..analysis.analysis import Analysis, Curve
+from ..analysis.overlay import data_phrase
 from ..data.sample import Sample
 
 OWN_DATA = "study data"
@@ -24,8 +25,12 @@ class Dataset(NamedTuple):
     def subjects(self) -> str:
         return f"{self.sample.size}: {self.sample.class_counts}"
 
+    @property
+    def phrase(self) -> str:
+        return data_phrase(self.name)
+
     def titled(self, title: str) -> str:
-        return f"{title}, on {self.name}" if self.is_new else title
+        return f"{title}, on {self.phrase}" if self.is_new else title
 
 
 def datasets(analysis: Analysis) -> list[Dataset]:

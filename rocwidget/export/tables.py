@@ -10,6 +10,7 @@ from ..checks import require_choice
 from ..plot.panels import available
 from ..results.description import coefficient_label
 from ..results.follow_up import event_curves
+from ..results.zones import rate_names
 from . import frames
 from .datasets import Dataset, current_in_each, datasets
 from .headings import with_headings
@@ -124,6 +125,9 @@ def _in_words(analysis: Analysis, name: str) -> pd.DataFrame:
     frame, scores, words = table(analysis, name), analysis.current.scores, analysis.sample.words
     if name == "screen":
         return frame.rename(index=words.label)
+    if name in ("subgroups", "validation") and len(analysis.current.points) > 1:
+        names = rate_names(analysis.current.decision)
+        return frame.rename(index=names) if name == "validation" else frame.rename(columns=names)
     if name == "anova":
         return frame.rename(index={term.name: term.label(words) for term in scores.model.terms})
     if name in ("coefficients", "odds_ratios"):

@@ -15,9 +15,9 @@ from .panel import Axis, Dots, Key, Line, Mark, Panel, segments
 
 # Grey and shapes tell the three measures apart, since colour stands for the level beside them.
 _MEASURES = {
-    "auc": ("AUC", Style("#6b7280", "diamond"), 0.25),
-    "sensitivity": ("Sensitivity", Style("#b53a94", "circle"), 0.0),
-    "specificity": ("Specificity", Style("#5560e0", "square"), -0.25),
+    "auc": (Style("#6b7280", "diamond"), 0.25),
+    "sensitivity": (Style("#b53a94", "circle"), 0.0),
+    "specificity": (Style("#5560e0", "square"), -0.25),
 }
 
 
@@ -45,7 +45,7 @@ def _forest(analysis: Analysis) -> Panel:
     names = [str(level.name) for level in subgroups.levels]
     estimates = [subgroups.estimates(place) for place in range(len(names))]
     marks: list[Mark] = []
-    for measure, (_, style, lift) in _MEASURES.items():
+    for measure, (style, lift) in _MEASURES.items():
         rows = [(*each[measure][:3], lift - place) for place, each in enumerate(estimates)]
         if measure == "auc" and analysis.leave_out:
             centres = analysis.centres()
@@ -59,7 +59,8 @@ def _forest(analysis: Analysis) -> Panel:
         aucs.append(Estimate(analysis.centres().auc, *analysis.centres().auc_ci))
     column = [text.DASH if np.isnan(auc.value) else in_one(auc.as_decimal(2)) for auc in aucs]
     y_axis = Axis("", (0.4 - len(names), 0.6), {-float(place): name for place, name in enumerate(names)})
-    keys = [Key(label, style, "both") for label, style, _ in _MEASURES.values()]
+    labels = {"auc": "AUC", **subgroups.rate_names}
+    keys = [Key(labels[measure], style, "both") for measure, (style, _) in _MEASURES.items()]
     x_axis = Axis.unit("Estimate (95% CI)")
     return Panel(
         "Accuracy", x_axis, y_axis, marks, keys, rows=2 * len(names), row_values=column, row_values_title="AUC (95% CI)"

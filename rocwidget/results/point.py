@@ -90,8 +90,8 @@ class Point(Displayed):
             return replace(same, rule=self.rule, tied_cutoffs=self.tied_cutoffs)
         if scores.predictor is not self.scores.predictor:
             raise ValueError(
-                f"The point belongs to another curve, {self.scores.name}. "
-                f"Take one from {scores.name}, with .best() or .at()."
+                f"The point belongs to another curve ({self.scores.name}, on {self.scores.sample.size}). "
+                f"Take one from this curve ({scores.name}, on {scores.sample.size}), with .best() or .at()."
             )
         return Point.of(scores, self.cut, self.stated_prevalence)
 

@@ -150,7 +150,7 @@ class PointComparison(Displayed):
             for name, first, second, gap in self._rates
         ]
         tests = [
-            f"{letter}: {point.scores.name}, {text.typeset(point.condition)}."
+            f"{letter}: {_named_condition(point)}."
             for letter, point in (("A", self.a), ("B", self.b))
         ]
         basis = text.sentence(f"{self.test} tests on {self.a.scores.sample.counted(self.n)}")
@@ -176,3 +176,8 @@ def in_points(difference: Difference) -> str:
         return text.fixed(100 * share, 1)
 
     return f"{spell(difference.value)} ({text.span(*difference.interval, spell)})"
+
+
+def _named_condition(point: Point) -> str:
+    name, condition = point.scores.name, text.typeset(point.condition)
+    return condition if condition.startswith(name) else f"{name}, {condition}"

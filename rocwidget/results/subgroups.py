@@ -19,7 +19,7 @@ from .calibration import MEASURE_NAMES, Calibration
 from .estimate import Estimate, in_one
 from .point import Point
 from .scores import Scores
-from .zones import Decision, points_of
+from .zones import Decision, points_of, rate_names
 
 FEWEST_IN_A_CLASS = 10
 _UNKNOWN = Estimate(math.nan)
@@ -98,6 +98,11 @@ class Subgroups(Displayed):
         """Cochran's Q test that the AUC is the same in every level with ten cases and ten controls."""
         return heterogeneity_p_value(*logit_aucs([level for level in self.levels if level.is_large]))
 
+    @property
+    def rate_names(self) -> dict[str, str]:
+        decision = next((each for each in self.decisions if each), None)
+        return rate_names(decision or Point.best(self.scores))
+
     def estimates(self, place: int) -> dict[str, Estimate]:
         """One level's AUC, sensitivity and specificity."""
         decision = self.decisions[place]
@@ -135,7 +140,7 @@ class Subgroups(Displayed):
 
     def summary(self) -> Summary:
         has_risks = self.scores.scale.has_risks
-        header: tuple[str, ...] = (self.by, "n", "Cases", "AUC (95% CI)", "Sensitivity", "Specificity")
+        header: tuple[str, ...] = (self.by, "n", "Cases", "AUC (95% CI)", *self.rate_names.values())
         rows = []
         for place, level in enumerate(self.levels):
             auc, sensitivity, specificity = self.estimates(place).values()
@@ -146,8 +151,8 @@ class Subgroups(Displayed):
             )
             fit = [text.fixed(value, 2) for value in _calibration(level)[1:]] if has_risks else []
             rows.append((str(level.name), f"{level.sample.n:,}", f"{level.sample.n_cases:,}", *figures, *fit))
-        result = "too few levels to test" if math.isnan(self.p_value) else text.p_phrase(self.p_value)
-        notes = [f"That the AUC is the same in every level (Cochran's Q): {result}.", *self.notes]
+        result = "there are too few levels to tell" if math.isnan(self.p_value) else text.p_phrase(self.p_value)
+        notes = [f"Do the levels differ in AUC? By Cochran's Q, {result}.", *self.notes]
         header += ("Slope", "Intercept") if has_risks else ()
         return Summary(f"{self.scores.name}, by {self.by}", header, rows, notes)
 

@@ -21,7 +21,7 @@ from .point import Point
 from .resamples import Measures, Resampled, Resampler
 from .resampling import MOST_RESAMPLES, one_by_one, resample
 from .scores import Scores
-from .zones import Decision, Zones, points_of
+from .zones import Decision, Zones, points_of, rate_names
 
 FOLDS = 5
 # DeLong's variance leaves out the noise of refitting. With this factor the interval covers in simulations.
@@ -49,6 +49,13 @@ class Validation(Displayed):
     results: Sequence[Resampled]
     seed: int | None
     n_folds: int
+    # What the resamples repeat in the decision's place, where its predictors came from a search by hand.
+    stand_in: Decision | None = None
+
+    def again(self, method: str, resamples: int | None = None) -> "Validation":
+        """By another method."""
+        found = validate(self.stand_in or self.decision, method, resamples, self.seed)
+        return replace(found, decision=self.decision, stand_in=self.stand_in)
 
     @property
     def scores(self) -> Scores:
@@ -112,7 +119,7 @@ class Validation(Displayed):
         results = self.results
         if self.method == "cv":
             resamples = min(max(1_000_000 // self.scores.sample.n, 5), 200)
-            results = validate(self.decision, "bootstrap", resamples, self.seed).results
+            results = self.again("bootstrap", resamples).results
         # A refit that selects no predictor has no slope.
         slopes = [result.slope for result in results if math.isfinite(result.slope)]
         if not slopes:
@@ -123,7 +130,7 @@ class Validation(Displayed):
     @cached_property
     def held_out(self) -> HeldOut:
         if self.results[0].held_out is None:
-            return validate(self.decision, seed=self.seed).held_out
+            return self.again("cv").held_out
         return HeldOut(self.scores, self.results)
 
     @cached_property
@@ -181,7 +188,7 @@ class Validation(Displayed):
         if sample.groups is not None:
             design += ", with each group's rows kept together"
         steps = ["the censoring weights"] if sample.timeline else []
-        steps += self.scores.learner.steps
+        steps += points_of(self.stand_in or self.decision)[0].scores.learner.steps
         if with_cutoff and points_of(self.decision)[0].rule:
             steps.append("the choice of both cutoffs" if isinstance(self.decision, Zones) else "the choice of cutoff")
         return f"{design}, redoing {text.listing(steps)} in each training set" if steps else design
@@ -192,19 +199,20 @@ class Validation(Displayed):
         return self.describe()
 
     def summary(self, with_cutoff: bool = True) -> Summary:
-        rows = []
+        rows, names = [], MEASURE_NAMES | rate_names(self.decision)
         for name, (apparent, corrected, _) in self.table().iterrows():
             is_rate = name in ("sensitivity", "specificity")
             if not math.isnan(apparent) and (with_cutoff or not is_rate):
                 spell = text.percent if is_rate else text.fixed
                 interval = f" ({text.span(*self.auc_ci)})" if name == "auc" and not math.isnan(self.auc_ci[0]) else ""
-                rows.append((MEASURE_NAMES[name], spell(apparent), spell(corrected) + interval))
+                rows.append((names[name], spell(apparent), spell(corrected) + interval))
         notes = [f"By {self.describe(with_cutoff)}."]
         if self.method == "cv" and self.scores.is_fitted:
             notes.append("The calibration slope is the bootstrap's, since pooling the folds biases it.")
         low, high = self.cutoff_spread
         if with_cutoff and high - low > 1e-9:
-            notes.append(f"95% of the refits chose a cutoff within {text.span(low, high, text.significant)}.")
+            cutoff = "cutoff for ruling out" if isinstance(self.decision, Zones) else "cutoff"
+            notes.append(f"95% of the refits chose a {cutoff} within {text.span(low, high, text.significant)}.")
         troubles = {
             "separated and used Firth's method": self.n_separated,
             "lacked a level": self.n_lost_level,

@@ -137,3 +137,10 @@ Decision = Point | Zones
 def points_of(decision: Decision) -> tuple[Point, Point]:
     """The points at which sensitivity and specificity are read."""
     return (decision.rule_out, decision.rule_in) if isinstance(decision, Zones) else (decision, decision)
+
+
+def rate_names(decision: Decision) -> dict[str, str]:
+    """With two cutoffs, each rate must say which one it is read at."""
+    if isinstance(decision, Zones):
+        return {"sensitivity": "Sensitivity, ruling out", "specificity": "Specificity, ruling in"}
+    return {"sensitivity": "Sensitivity", "specificity": "Specificity"}

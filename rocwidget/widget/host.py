@@ -27,6 +27,7 @@ class HostedBox(ipywidgets.Box):
     def __init__(self, session: Session, sources: tuple[Any, Any], **options: Any) -> None:
         super().__init__(**options)
         self._sources, self._place = sources, notebook().place_for(session.tables.data)
+        self._as_written = notebook().tables_as_written()
         self.add_class("rw").add_class(f"rw-of-{self._place['widget']}")
         self._picture = Picture(self._place["widget"], self._snapshot)
         self._controller = Controller(session, self._table_names, self._state_changed, self._picture.outdate)
@@ -45,8 +46,11 @@ class HostedBox(ipywidgets.Box):
 
     def _table_names(self) -> tuple[str, str | None]:
         data, validation = self._sources
-        new_name = None if validation is None else notebook().name_of(validation, "validation")
-        return notebook().name_of(data, "data"), new_name
+
+        def name(table: Any, usual: str) -> str:
+            return notebook().name_of(table) or self._as_written.get(usual, usual)
+
+        return name(data, "data"), None if validation is None else name(validation, "validation")
 
     def _snapshot(self) -> tuple[State, str]:
         state = self._running.state

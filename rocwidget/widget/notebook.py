@@ -1,5 +1,6 @@
 """What the widget knows of the notebook around it: which cell is running, and what the user calls things."""
 
+import ast
 import os
 import secrets
 import zlib
@@ -59,15 +60,26 @@ class Notebook:
             cell=f"{cell} {self._n_made}",
         )
 
-    def name_of(self, value: object, otherwise: str) -> str:
+    def name_of(self, value: object) -> str | None:
         """The user's variable that holds `value`."""
         variables = dict(self._shell.user_ns) if self._shell else {}
-        names = [
-            name
-            for name, each in variables.items()
-            if each is value and name.isidentifier() and not name.startswith("_")
-        ]
-        return otherwise if otherwise in names or not names else names[0]
+        names = (name for name, each in variables.items() if each is value)
+        return next((name for name in names if name.isidentifier() and not name.startswith("_")), None)
+
+    def tables_as_written(self) -> dict[str, str]:
+        """The code for `data` and `validation`, such as a call of read_csv, if the running cell makes one widget."""
+        try:
+            statements = ast.parse(self._shell.history_manager.input_hist_parsed[-1] if self.cell else "").body
+        except SyntaxError:
+            return {}
+        values = [each.value for each in statements if isinstance(each, ast.Expr | ast.Assign)]
+        calls = [each for each in values if isinstance(each, ast.Call) and ast.unparse(each.func).endswith("ROCWidget")]
+        if len(calls) != 1:
+            return {}
+        arguments = {each.arg: each.value for each in calls[0].keywords}
+        if calls[0].args:
+            arguments["data"] = calls[0].args[0]
+        return {name: ast.unparse(arguments[name]) for name in ("data", "validation") if name in arguments}
 
 
 @cache

@@ -125,6 +125,7 @@ class Thumb(TypedDict):
 
 class Tile(TypedDict):
     label: str
+    zone: str
     value: str
     interval: str
     cross_validated: str

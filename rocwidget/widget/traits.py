@@ -190,14 +190,13 @@ def _imputations(new: Assignment) -> Settings:
 
 
 def _by(new: Assignment) -> Settings:
-    leave_out = new.settings.leave_out and new.value is not None
-    return replace(new.settings, by=new.column, bands=None, leave_out=leave_out)
+    return study_edits.with_subgroups(new.settings, new.table, new.column)
 
 
 def _leave_out(new: Assignment) -> Settings:
     if new.value is None:
         return replace(new.settings, leave_out=False)
-    return replace(new.settings, by=new.column, bands=None, leave_out=True)
+    return replace(_by(new), bands=None, leave_out=True)
 
 
 def _bands(new: Assignment) -> Settings:

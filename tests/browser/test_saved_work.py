@@ -87,3 +87,10 @@ def test_a_restart_a_reopened_notebook_and_nbconvert(browser, tmp_path):
         page.set_content((tmp_path / "test.html").read_text("utf-8"))
         expect(page.locator("img")).to_be_visible()
         assert "bill_depth_mm" in page.locator(".jp-OutputArea").inner_text()
+
+
+def test_code_reads_the_table_as_the_cell_did(lab):
+    lab.show("w = rw.ROCWidget(load_penguins().dropna(), 'sex ~ year', validation=data[:99]); w")
+    code = lab.value("w.code('widget')")
+    assert "load_penguins().dropna()," in code
+    assert "validation=data[:99]," in code

@@ -1,5 +1,6 @@
 """Every cell of the tabs' tables and of the exported ones, against the oracle."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -127,7 +128,15 @@ def test_coefficients():
             "Stage: middle": middle,
         },
     )
-    assert_shows(ratios.notes[-1].replace("− ", "−"), *estimate)
+    equation = ratios.notes[-1].partition(". A term in square brackets")[0]
+    assert_shows(equation.replace("− ", "−"), *estimate)
+    assert re.findall(r"× (.*?)(?= [+−] |$)", equation) == [
+        "CRP",
+        "Age",
+        "[Sex: male]",
+        "[Stage: late]",
+        "[Stage: middle]",
+    ]
     assert_table(terms, term_tests())
     assert table(analysis, "coefficients").iloc[:, :6].to_numpy() == approx(
         np.column_stack([estimate, error, np.exp(limits), p_value])

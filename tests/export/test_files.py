@@ -48,7 +48,13 @@ def test_one_workbook_holds_every_table_as_it_is(study):
         assert list(sheet.columns[-2:]) == ["Data", "Subjects"]
         assert not any("_" in heading or heading.endswith(".1") for heading in sheet.columns)
         for saved in (sheet, pd.read_csv(io.BytesIO(table_bytes(analysis, name, "csv")))):
-            pd.testing.assert_frame_equal(saved.set_axis(frame.columns, axis=1), frame, check_dtype=False)
+            saved = saved.set_axis(frame.columns, axis=1)
+            in_words = [column for column in ("term", "measure") if column in frame]
+            pd.testing.assert_frame_equal(saved.drop(columns=in_words), frame.drop(columns=in_words), check_dtype=False)
+    if "Coefficients" in sheets:
+        assert list(sheets["Coefficients"]["Term"][:2]) == ["(Intercept)", "CRP"]
+    if study is studies.zones:
+        assert "Specificity, ruling in" in list(sheets["Validation"]["Measure"])
     for name in set(TABLES) - set(available_tables(analysis)):
         with pytest.raises(ValueError, match=f"The table '{name}' needs"):
             table(analysis, name)

@@ -78,7 +78,8 @@ def test_one_content_in_every_format(penguins, tmp_path):
         "333 of 344 penguins",
         f"{model.roc.auc:.3f}",
         f"{model.validate().auc:.3f}",
-        model.equation().replace("\a", " ").replace(" - ", " − ").replace("= -", "= −"),
+        f"{model.equation().split()[2]} + {model.equation().split()[4]} × ({HOSTILE[0]})",
+        "× [species: Gentoo]",
         "likelihood ratio test",
         f"rocwidget {rw.__version__}",
     ]

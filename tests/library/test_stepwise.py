@@ -53,7 +53,7 @@ def test_the_rows_stay_fixed_and_the_selection_is_remembered():
     assert (result.final.predictors, result.final.n) == (["x0"], 150)
     assert result.anova.loc["final", "p_value"] == approx(result.initial.coefficients.p_value.iloc[2], abs=0.01)
     assert "not adjusted for selection" in repr(result.final)
-    assert "backward selection by AIC" in repr(result.final.validate(resamples=1))
+    assert "redoing the backward selection" in repr(result.final.validate(resamples=1))
 
 
 def test_an_aliased_term_goes_first():

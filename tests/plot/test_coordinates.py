@@ -65,7 +65,8 @@ def test_varoc():
     drawn = panel(studies.three_tests(), "varoc", Look())
     for line, scores in zip(marks(drawn, Line), (studies.LACTATE, studies.SCORE, CRP), strict=True):
         assert xy(line) == approx(oracle.corners(Y, scores))
-        assert line.values == approx(oracle.tmd(Y, scores)[1:])
+        # A marker's units cannot share a colour bar with the probabilities of the curve in focus, or the reverse.
+        assert line.values is None if scores is studies.SCORE else line.values == approx(oracle.tmd(Y, scores)[1:])
     cutoffs = [(studies.LACTATE, 2.2), (studies.SCORE, 0.5), (CRP, oracle.youden(Y, CRP))]
     assert spots(drawn) == approx(np.array([Counts.at(Y, *each).spot for each in cutoffs]))
 

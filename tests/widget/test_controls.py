@@ -316,3 +316,48 @@ def test_every_curve_is_validated_on_each_named_table(make_widget, penguins):
         expected = [f"{model.evaluate(table).auc:.3f}" for model in (*widget.pinned, widget.model)]
         assert [cell[:5] for cell in legend(widget, "new_data")] == expected
     assert any("no column 'bill_depth_mm'" in note for note in shown(widget, "notes"))
+
+
+def test_columns_picked_from_the_top_of_a_wide_list_are_picked_again_in_every_figure(make_widget, tmp_path):
+    noise = simulated(120, [0] * 600)
+    widget = make_widget(noise, outcome="y", predictors=list(rw.screen(noise, "y").index[:8]))
+    watch(widget)
+    honest = rw.fit(noise, "y ~ .", top=8).validate()
+    assert widget.model.validate().auc > honest.auc + 0.15
+    assert legend(widget, "cross_validated") == [f"{honest.auc:.3f}"]
+    assert tile(widget, "Sensitivity")["cross_validated"] == f"{honest.sensitivity:.1%}"
+    assert widget.table("performance").cv_auc[0] == approx(honest.auc)
+    assert "top=8" in widget.code()
+    widget.report(tmp_path / "report.html", sections=["roc", "validation"])
+    assert f"the AUC was {honest.auc:.3f}" in (tmp_path / "report.html").read_text("utf-8")
+    widget.pin()
+    widget.predictors = ["x0"]
+    assert widget.table("comparisons").p_value[0] > 0.05
+
+
+def test_a_pick_is_never_credited_with_a_better_ones_figure(make_widget):
+    data = simulated(300, [1, 1, *[0] * 40])
+    widget = make_widget(data, "y ~ x0 + x30")
+    watch(widget)
+    assert legend(widget, "cross_validated") == [f"{widget.model.validate().auc:.3f}"]
+
+
+def test_subgroups_of_a_number_keep_their_bands_and_say_which_cutoff_each_rate_is_at(widget):
+    widget.by = "bill_length_mm"
+    assert (widget.bands, len(widget.table("subgroups"))) == (3, 3)
+    widget.by, widget.bands, widget.by = None, [45], "bill_length_mm"
+    widget.by, widget.tab, widget.cutoff_rule = "bill_length_mm", "subgroups", "zones"
+    assert list(widget.table("subgroups").index) == ["< 45", "≥ 45"]
+    watch(widget)
+    assert shown(widget, "tab")["tables"][0]["header"][4:6] == ["Sensitivity, ruling out", "Specificity, ruling in"]
+    assert [tile(widget, name)["zone"] for name in ("NPV", "PPV")] == ["ruling out", "ruling in"]
+    widget.by = None
+    for name, value, cause in [("bands", "x", "bands"), ("leave_out", "sex", "outcome 'sex' cannot")]:
+        with pytest.raises(ValueError, match=cause):
+            setattr(widget, name, value)
+
+
+def test_the_first_guess_at_a_graded_outcome_puts_the_cases_on_one_side(make_widget, penguins):
+    widget = make_widget(penguins.assign(stage=[1, 2, 2, 2, 3, 4, 2, 3] * 43), outcome="sex")
+    do(widget, "SetOutcome", id=column_id(widget, "stage"))
+    assert widget.positive == "3 or 4"

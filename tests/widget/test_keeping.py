@@ -266,3 +266,14 @@ def test_code_of_version_1_still_gives_its_results(penguins, path):
     point, curves = names["point"], [names["model"], *names.get("pins", [])]
     assert [point.tp, point.fp, *(round(curve.roc.auc, 6) for curve in curves)] == json.loads(results)
     assert names["figure"].axes
+
+
+def test_code_judges_new_data_on_the_rows_that_the_pins_share_there(make_widget, penguins):
+    new = penguins.assign(bill_depth_mm=penguins.bill_depth_mm.mask(penguins.index % 2 == 0))
+    widget = make_widget(penguins, "sex ~ bill_depth_mm", validation=new)
+    widget.pin()
+    widget.predictors = ["body_mass_g"]
+    names = {"data": penguins, "validation": new}
+    exec(widget.code(), names)
+    assert names["evaluation"].n == len(new.dropna())
+    assert names["evaluation"].roc.auc == widget.table("performance").query("data == 'new data'").auc.iloc[0]

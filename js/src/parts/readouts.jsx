@@ -34,6 +34,7 @@ function Rate({ tile, newTable }) {
     <fieldset class="rw-tile" aria-label={tile.label}>
       <span>
         <Term>{tile.label}</Term>
+        {tile.zone && `, ${tile.zone}`}
       </span>
       <span>
         <strong>{tile.value}</strong> <span class="rw-interval">{tile.interval}</span>

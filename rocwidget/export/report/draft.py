@@ -11,7 +11,7 @@ from ...display import Summary
 from ...plot.caption import describe
 from ...plot.figure import USUAL_LOOK, draw_analysis
 from ...plot.panels import available
-from ...results.validation import Validation, validate
+from ...results.validation import Validation
 from ..datasets import Dataset, datasets
 from ..document import Picture
 from ..images import figure_bytes
@@ -86,7 +86,7 @@ class Draft:
         if by_folds is None or self.internal == "cv":
             return by_folds
         if curve not in self._bootstraps:
-            self._bootstraps[curve] = validate(by_folds.decision, "bootstrap")
+            self._bootstraps[curve] = by_folds.again("bootstrap")
         return self._bootstraps[curve]
 
     @property

@@ -49,11 +49,9 @@ def _choice(draft: Draft, point: Point) -> str:
 def _cutoffs(draft: Draft) -> list[str]:
     decision, point = draft.curve.decision, draft.curve.point
     if isinstance(decision, Zones):
-        sentences = [
-            f"Two cutoffs made three zones. That for ruling out {_choice(draft, decision.rule_out)}, and that for "
-            f"ruling in {_choice(draft, decision.rule_in)}.",
-            decision.note,
-        ]
+        out, into = _choice(draft, decision.rule_out), _choice(draft, decision.rule_in)
+        how = f"Each {out}" if out == into else f"The one for ruling out {out}, and the one for ruling in {into}"
+        sentences = [f"Two cutoffs made three zones. {how}.", decision.note]
     else:
         sentences = [f"The cutoff {_choice(draft, point)}.", point.tie_note]
     # Those that follow the first curve are named first, next to the sentence that they lean on.

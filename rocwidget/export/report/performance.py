@@ -74,11 +74,12 @@ def roc(draft: Draft) -> list[Part]:
         corrected = f", and the {draft.corrected} AUC was {text.fixed(validation.auc)}" if validation else ""
         sentence = f"The apparent AUC of {draft.called(curve)} was {area}{corrected}."
     notes = [] if curve.scores.is_model else draft.analysis.notes(curve.scores)
+    picking = str(draft.analysis.picking(curve) or "")
     with_varoc = _has_varoc(draft)
     picture = (
         draft.picture("ROC and VAROC curves", "roc", "varoc") if with_varoc else draft.picture("Discrimination", "roc")
     )
-    return [Part("Discrimination", [*notes, sentence], [discrimination_summary(draft, draft.data), picture])]
+    return [Part("Discrimination", [*notes, sentence, picking], [discrimination_summary(draft, draft.data), picture])]
 
 
 def _has_varoc(draft: Draft) -> bool:
@@ -102,13 +103,14 @@ def varoc(draft: Draft) -> list[Part]:
 def accuracy_sentences(curve: Curve) -> list[str]:
     low, high = curve.points[0], curve.points[-1]
     sensitivity, specificity = with_ci(low.spelled("sensitivity")), with_ci(high.spelled("specificity"))
-    ppv, npv = in_one(high.spelled("ppv")), in_one(low.spelled("npv"))
+    ppv = in_one(high.spelled("ppv")) if high.tp + high.fp else "none, since nobody was positive,"
+    npv = in_one(low.spelled("npv")) if low.tn + low.fn else "none, since nobody was negative"
     if isinstance(curve.decision, Zones):
         return [
             f"Ruling out unless {text.typeset(low.condition)} had a sensitivity of {sensitivity} and a negative "
             f"predictive value of {npv}.",
             f"Ruling in when {text.typeset(high.condition)} had a specificity of {specificity} and a positive "
-            f"predictive value of {ppv}.",
+            f"predictive value of {ppv.rstrip(',')}.",
             f"This left {text.percent(curve.decision.zones()[1].share.value)} in the grey zone.",
         ]
     return [
@@ -144,9 +146,10 @@ def validation(draft: Draft) -> list[Part]:
         table = replace(table, rows=table.rows[-2:])
     if by_rule:
         verb = "" if figures else " was"
+        out, into = (" in ruling out", " in ruling in") if isinstance(curve.decision, Zones) else ("", "")
         figures += [
-            f"sensitivity{verb} {text.percent(found.sensitivity)}",
-            f"specificity {text.percent(found.specificity)}",
+            f"sensitivity{out}{verb} {text.percent(found.sensitivity)}",
+            f"specificity{into} {text.percent(found.specificity)}",
         ]
     return [Part("Internal validation", [f"After correction for optimism, {text.listing(figures)}."], [table])]
 

@@ -46,7 +46,7 @@ def _on_new_table(draft: Draft, data: Dataset) -> Part:
     name = draft.called(draft.curve) if curve is draft.curve.on_new_data.get(data.name) else name
     area = performance.with_ci(analysis.auc(curve.scores).as_decimal())
     sentences = [
-        f"In {data.name}, the {data.sample.size} in the analysis were {data.sample.class_counts}.",
+        f"In {data.phrase}, the analysis used {data.subjects}.",
         *next(new.notes for new in analysis.new_data if new.name == data.name),
         f"The AUC of {name} was {area}.",
         *performance.accuracy_sentences(curve),
@@ -59,4 +59,4 @@ def _on_new_table(draft: Draft, data: Dataset) -> Part:
         tables += [auc_summary(analysis, data), *cutoff_summaries(data)]
     panels = ["roc", "calibration"] if with_risks(data.curves) else ["roc"]
     picture = draft.picture(data.titled("Performance"), *panels, new=data)
-    return Part(f"Validation on {data.name}", sentences, [*tables, picture])
+    return Part(f"Validation on {data.phrase}", sentences, [*tables, picture])

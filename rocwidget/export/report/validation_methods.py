@@ -67,17 +67,20 @@ def _search(draft: Draft) -> list[str]:
     tried, scores = analysis.history.tried, draft.curve.scores
     if tried is None and draft.fitted:
         sentences.append("The correction does not cover any other models that the analyst tried.")
+    elif tried and not draft.fitted:
+        if tried > len(draft.data.curves):
+            sentences.append(f"The analyst looked at {tried:,} curves in all; no correction covers that search.")
     elif tried:
         models = f"{text.count(tried, 'model')} {'was' if tried == 1 else 'were'}"
         sentences.append(
             f"Counting each set of predictors viewed, {models} tried by hand; no correction covers that search."
         )
-    if analysis.history.ran_selection and not scores.learner.is_tuned:
-        sentences.append("An automatic selection was run earlier in the analysis, and is not corrected for either.")
+    if analysis.history.ran_selection and scores.is_fitted and not scores.learner.is_tuned:
+        sentences.append("An automatic selection was also run. If it guided the main model, that is not corrected for.")
     if len(analysis.on_offer) > 1:
         sentences.append(f"The analyst could see the AUC of each of {len(analysis.on_offer):,} columns on offer.")
     if picking := analysis.picking(draft.curve):
-        sentences.append(str(picking))
+        sentences.append(f"So the choice of the best {picking.count} was made again in each training set.")
     return sentences
 
 
@@ -87,7 +90,8 @@ def subgroups(draft: Draft) -> list[str]:
         return []
     by = analysis.sample.words.label(analysis.by) + ("" if analysis.bands is None else ", cut into bands,")
     if not analysis.leave_out:
-        sentences = [f"Each level of {by} was judged with the same scores and cutoff."]
+        cutoffs = "two cutoffs" if len(draft.curve.points) > 1 else "cutoff"
+        sentences = [f"Each level of {by} was judged with the same scores and {cutoffs}."]
     else:
         sentences = [
             f"Each level of {by} was left out in turn, and judged with all that is learned taken from the others."
@@ -106,9 +110,9 @@ def new_data(draft: Draft) -> list[str]:
     sentences = []
     for data in datasets(draft.whole)[1:]:
         sentences.append(
-            f"The frozen scores and cutoffs were applied to {data.name} ({data.sample.size}), with predictive values "
+            f"The frozen scores and cutoffs were applied to {data.phrase} ({data.sample.size}), with predictive values "
             f"{data.curves[0].point.prevalence_note}."
         )
     for new in draft.whole.new_data:
-        sentences += [f"A curve could not be applied to {new.name}. {problem}" for problem in new.problems]
+        sentences += new.problems
     return sentences

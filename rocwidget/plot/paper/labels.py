@@ -2,6 +2,7 @@
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.text import Annotation
 from matplotlib.transforms import Bbox
 
@@ -12,6 +13,8 @@ from .lettering import is_number, set_literal, small_print, with_true_minus
 from .marks import points_along
 
 _LONGEST_ON_A_LINE = 3
+# Text needs more contrast than a line.
+_TEXT_SHADE = 0.8
 # In points.
 _PADDING, _ENOUGH_CLEARANCE = 1.5, 12
 # The sides of a line to try, and then how far from it. A distant name is tied to its line by a leader.
@@ -82,6 +85,9 @@ def _name_line(ax: Axes, name: str, color: str, trace: Floats, others: Floats, t
     paper = {"facecolor": ax.get_facecolor(), "edgecolor": outline, "linewidth": 0.5, "antialiased": True}
     note.set_bbox({"boxstyle": "round,pad=0.17,rounding_size=0.45", **paper})
     if shift.any():
+        # Beside several lines, only its colour says whose the name is.
+        red, green, blue = np.multiply(to_rgb(color), _TEXT_SHADE)
+        note.set_color((red, green, blue))
         leader = ax.transData.inverted().transform([anchor, anchor + shift - np.sign(shift) * half * 0.7])
         ax.plot(*leader.T, color=color, linewidth=0.5, linestyle="-", marker="", solid_capstyle="butt", zorder=4)
     return Bbox([anchor + shift - half, anchor + shift + half])

@@ -30,7 +30,8 @@ def place(panel: Panel, ax: Axes, ink: Ink, position: str | None, taken: Sequenc
     """`position` is a matplotlib location, `"below"`, or `"auto"`: a corner clear of the marks and of `taken`."""
     if not panel.keys or position is None:
         return None
-    if position == "below":
+    # Among named rows, a legend's lines would read as more rows.
+    if position == "below" or (position == "auto" and panel.rows):
         return _below(panel, ax, ink)
     if position == "auto":
         return _in_a_corner(panel, ax, ink, taken) or _below(panel, ax, ink)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from ...analysis import edits
+from ...analysis import edits, study_edits
 from ...analysis.cutoff import CutoffChoice
 from ...analysis.settings import Choice, Settings
 from ...learn.methods import Best, Firth, MaximumLikelihood, Method, Penalised
@@ -11,7 +11,6 @@ from ...learn.stepwise import Stepwise
 from .base import Change, Context, typed_number
 
 # A number with more values than this is cut into thirds, until the user says otherwise.
-_MOST_VALUES_AS_LEVELS = 12
 
 
 class Tick(Change):
@@ -118,7 +117,8 @@ class SetControl(Change):
         settings, view = context.settings, context.settings.view
         match self.name:
             case "by":
-                return self._with_subgroups(context)
+                column = None if self.value == "-1" else context.offers.column(int(self.value))
+                return study_edits.with_subgroups(settings, context.table, column)
             case "bands":
                 limits = [
                     typed_number(word, "each limit") for word in self.value.replace(";", " ").replace(", ", " ").split()
@@ -140,16 +140,3 @@ class SetControl(Change):
             case "sort":
                 view = replace(view, sort=self.value)
         return replace(settings, view=view)
-
-    def _with_subgroups(self, context: Context) -> Settings:
-        if self.value == "-1":
-            return replace(context.settings, by=None, bands=None, leave_out=False)
-        column = context.offers.column(int(self.value))
-        known = context.state.survey.columns[column]
-        is_measured = not known.problem and not known.n_levels and not 0 < known.n_codes <= _MOST_VALUES_AS_LEVELS
-        return replace(
-            context.settings,
-            by=column,
-            bands=3 if is_measured else None,
-            leave_out=context.settings.leave_out and not is_measured,
-        )

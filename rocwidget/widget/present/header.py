@@ -111,6 +111,6 @@ def notes(state: State) -> list[str]:
             "If a selection guided these ticks, the cross-validated figures are too high: they do not repeat it."
         )
     for new in analysis.new_data:
-        found += [f"No curve for the {new.name}. {problem}" for problem in new.problems]
+        found += new.problems
         found += [f"{new.name[0].upper()}{new.name[1:]}: {' '.join(new.notes)}"] if new.notes else []
     return list(filter(None, found))

@@ -60,8 +60,7 @@ def _row(analysis: Analysis, curve: Curve, given_name: str | None, new_table: st
     scores, new = curve.scores, curve.on_new_data.get(new_table or "")
 
     def cross_validated() -> str:
-        picking = analysis.picking(curve)
-        validation = picking or (analysis.validation(curve) if scores.is_fitted else None)
+        validation = analysis.validation(curve) if scores.is_fitted else None
         return text.fixed(validation.auc) if validation else text.DASH if scores.is_fitted else ""
 
     def auc(of: Curve) -> str:

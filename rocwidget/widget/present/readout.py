@@ -75,6 +75,7 @@ def _tiles(analysis: Analysis, new: Curve | None) -> list[Tile]:
         tiles.append(
             Tile(
                 label=RATE_NAMES[rate],
+                zone=("ruling out", "ruling in")[end] if len(curve.points) > 1 else "",
                 value=value,
                 interval=interval,
                 cross_validated=corrected,
@@ -83,11 +84,12 @@ def _tiles(analysis: Analysis, new: Curve | None) -> list[Tile]:
             )
         )
     point = curve.points[-1]
-    tmd = text.significant(curve.varoc.tmd[point.position]) if curve.varoc and point.tp + point.fp else text.DASH
+    tmd = _briefly(curve.varoc.tmd[point.position]) if curve.varoc and point.tp + point.fp else text.DASH
     return [
         *tiles,
         Tile(
             label="TMD",
+            zone="",
             value=tmd,
             interval=curve.varoc.scale if curve.varoc else "",
             cross_validated="",
@@ -95,6 +97,15 @@ def _tiles(analysis: Analysis, new: Curve | None) -> list[Tile]:
             new_data_note="",
         ),
     ]
+
+
+def _briefly(value: float) -> str:
+    """A tile has room for eight characters."""
+    return (
+        text.significant(value)
+        if not 0 < abs(value) < 0.001
+        else f"{value:.1e}".replace("-0", "-").replace("-", text.MINUS)
+    )
 
 
 def _counts(curve: Curve) -> Counts:

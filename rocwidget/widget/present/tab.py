@@ -63,7 +63,7 @@ def panels_of(state: State) -> list[str]:
         case "coefficients":
             return [_model_plot(state)]
         case "subgroups":
-            return [] if state.settings.by is None else ["subgroups", "subgroup_forest"]
+            return [] if state.analysis.by is None else ["subgroups", "subgroup_forest"]
         case "time":
             return ["auc_over_time", "events"]
     return [tab]
