@@ -60,6 +60,8 @@ def with_headings(frame: pd.DataFrame, table: str) -> pd.DataFrame:
     def heading(column: str) -> str:
         return names.get(column, column.replace("_", " ").capitalize())
 
+    if frame.index.name in ("measure", "rate"):
+        frame = frame.rename(index=heading)
     headings, estimate = [], ""
     for column in frame.columns:
         limit = next((words for ending, words in _LIMITS.items() if column.endswith(ending)), None)

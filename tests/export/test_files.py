@@ -49,12 +49,11 @@ def test_one_workbook_holds_every_table_as_it_is(study):
         assert not any("_" in heading or heading.endswith(".1") for heading in sheet.columns)
         for saved in (sheet, pd.read_csv(io.BytesIO(table_bytes(analysis, name, "csv")))):
             saved = saved.set_axis(frame.columns, axis=1)
-            in_words = [column for column in ("term", "measure") if column in frame]
+            in_words = [column for column in ("term", "measure", "rate") if column in frame]
             pd.testing.assert_frame_equal(saved.drop(columns=in_words), frame.drop(columns=in_words), check_dtype=False)
     if "Coefficients" in sheets:
         assert list(sheets["Coefficients"]["Term"][:2]) == ["(Intercept)", "CRP"]
-    if study is studies.zones:
-        assert "Specificity, ruling in" in list(sheets["Validation"]["Measure"])
+    assert "Positive likelihood ratio" in list(sheets["Rates"]["Rate"])
     for name in set(TABLES) - set(available_tables(analysis)):
         with pytest.raises(ValueError, match=f"The table '{name}' needs"):
             table(analysis, name)

@@ -326,13 +326,13 @@ def test_columns_picked_from_the_top_of_a_wide_list_are_picked_again_in_every_fi
     assert widget.model.validate().auc > honest.auc + 0.15
     assert legend(widget, "cross_validated") == [f"{honest.auc:.3f}"]
     assert tile(widget, "Sensitivity")["cross_validated"] == f"{honest.sensitivity:.1%}"
-    assert widget.table("performance").cv_auc[0] == approx(honest.auc)
+    assert widget.table("performance").cv_auc.iloc[0] == approx(honest.auc)
     assert "top=8" in widget.code()
     widget.report(tmp_path / "report.html", sections=["roc", "validation"])
     assert f"the AUC was {honest.auc:.3f}" in (tmp_path / "report.html").read_text("utf-8")
     widget.pin()
     widget.predictors = ["x0"]
-    assert widget.table("comparisons").p_value[0] > 0.05
+    assert widget.table("comparisons").p_value.iloc[0] > 0.05
 
 
 def test_a_pick_is_never_credited_with_a_better_ones_figure(make_widget):

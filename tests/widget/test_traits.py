@@ -105,7 +105,7 @@ def test_observers_see_the_new_state_and_links_work(widget):
         ("marker", "sex", "cannot also be"),
         ("risk", "bill_depth_mm", "percentages"),
         ("direction", "lower", "Only a marker"),
-        ("by", "bill_length_mm", "subgroups"),
+        ("by", "sex", "cannot make subgroups"),
         ("horizon", 5, "needs both"),
         ("time", "body_mass_g", None),
         ("weights", "species", "must be numbers"),
