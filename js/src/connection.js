@@ -9,7 +9,7 @@ export const randomId = () => Math.random().toString(36).slice(2, 10);
  */
 export class Connection {
   viewer = randomId();
-  /** @type {Map<string, { resolve: (answer: Answer) => void, isQuiet: boolean }>} */
+  /** @type {Map<string, { resolve: (answer: Answer) => void, answer: Promise<Answer>, isQuiet: boolean }>} */
   #waiting = new Map();
   /** @type {Set<(answer: Answer, isMine: boolean) => void>} */
   #listeners = new Set();
@@ -72,6 +72,11 @@ export class Connection {
     });
   }
 
+  /** Waits for the answers to all that has been asked so far. */
+  allAnswered() {
+    return Promise.all([...this.#waiting.values()].map(({ answer }) => answer));
+  }
+
   /** @param {string} type */
   async #drain(type) {
     for (let stream = this.#streams.get(type); stream?.next; ) {
@@ -89,11 +94,14 @@ export class Connection {
    */
   #post(message, isQuiet) {
     const ticket = `${this.viewer}-${this.#sent++}`;
-    return new Promise((resolve) => {
-      this.#waiting.set(ticket, { resolve, isQuiet });
-      this.#showBusy();
-      this.model.send({ message, ticket });
+    let resolve = (/** @type {Answer} */ _) => {};
+    const answer = new Promise((settle) => {
+      resolve = settle;
     });
+    this.#waiting.set(ticket, { resolve, answer, isQuiet });
+    this.#showBusy();
+    this.model.send({ message, ticket });
+    return answer;
   }
 
   /** @param {Answer} answer */

@@ -56,11 +56,14 @@ export function useAnswer(question) {
  * @returns {[Value, (value: Value) => Promise<void>]}
  */
 export function useOptimistic(value, onChange) {
+  const kernel = useKernel();
   const [chosen, setChosen] = useState(/** @type {{ value: Value } | null} */ (null));
   const choose = async (/** @type {Value} */ next) => {
     const mine = { value: next };
     setChosen(mine);
     await onChange(next);
+    // An open menu asks for its values again after each change, and is out of date until they come.
+    await kernel.allAnswered();
     setChosen((now) => (now === mine ? null : now));
   };
   return [chosen ? chosen.value : value, choose];

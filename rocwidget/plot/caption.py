@@ -9,7 +9,7 @@ from ..analysis.analysis import Analysis, Curve
 from ..results.effects import predictors_of
 from ..results.subgroups import Subgroups
 from ..results.zones import Zones
-from .curves import score_label
+from .curves import score_label, sharing_colours
 from .effects import effect_variable, effects_of
 from .legend import Facts, curve_sentence, if_known
 from .look import Look, name_of, on_new_data
@@ -30,7 +30,7 @@ def _roc(analysis: Analysis, look: Look) -> str:
 
 def _varoc(analysis: Analysis, look: Look) -> str:
     reasons = ["has ranks only, and so no means"] if not all(each.varoc for each in analysis.visible) else []
-    if len({each.varoc.scale_name for each in analysis.visible if each.varoc}) > 1:
+    if sum(bool(each.varoc) for each in analysis.visible) > len(sharing_colours(analysis)):
         reasons.append("is on another scale than the colour bar")
     grey = f" A grey curve {', or '.join(reasons)}." if reasons else ""
     return (

@@ -50,12 +50,23 @@ def roc_panel(analysis: Analysis, look: Look) -> Panel:
     return unit_square("ROC", lines, _cursors(curves))
 
 
+def sharing_colours(analysis: Analysis) -> list[Curve]:
+    """The curves on the current one's scale. A marker that is judged as it is has units of its own."""
+    scales = {
+        curve: curve.varoc.scale_name if curve.scores.scale.has_risks else curve.varoc.scale
+        for curve in in_drawing_order(analysis)
+        if curve.varoc
+    }
+    in_focus = next(reversed(scales.values()), None)
+    return [curve for curve, scale in scales.items() if scale == in_focus]
+
+
 def varoc_panel(analysis: Analysis, look: Look) -> Panel:
     """Curves in grey have no means, or are on a scale that cannot share a colour bar with the current curve's."""
     curves, lines, varocs = in_drawing_order(analysis), [], []
-    scale = next((curve.varoc.scale_name for curve in reversed(curves) if curve.varoc), None)
+    coloured = sharing_colours(analysis)
     for curve in curves:
-        if curve.varoc and curve.varoc.scale_name == scale:
+        if curve.varoc and curve in coloured:
             varocs.append(curve.varoc)
             line = varoc_line(curve.varoc, style_of(curve), look.resolution, 4 if curve is curves[-1] else 2.5)
         else:

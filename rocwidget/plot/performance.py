@@ -36,7 +36,7 @@ def basis(analysis: Analysis, curve: Curve) -> str:
     """Which of a fitted model's risks are judged; nothing for any other curve."""
     if not curve.scores.is_fitted:
         return ""
-    return "held out" if is_held_out(analysis, curve) else "apparent"
+    return "cross-validated" if is_held_out(analysis, curve) else "apparent"
 
 
 def _curves(analysis: Analysis, look: Look) -> list[Curve]:

@@ -149,10 +149,7 @@ class PointComparison(Displayed):
             (name.capitalize(), text.percent(first), text.percent(second), in_points(gap), text.p_number(gap.p_value))
             for name, first, second, gap in self._rates
         ]
-        tests = [
-            f"{letter}: {_named_condition(point)}."
-            for letter, point in (("A", self.a), ("B", self.b))
-        ]
+        tests = [f"{letter}: {_named_condition(point)}." for letter, point in (("A", self.a), ("B", self.b))]
         basis = text.sentence(f"{self.test} tests on {self.a.scores.sample.counted(self.n)}")
         notes = [
             " ".join(tests),

@@ -34,11 +34,11 @@ class Plane:
                 round(axis.fraction(at), 6): name.replace("-", MINUS) if is_numeric else short(name)
                 for at, name in axis.ticks.items()
             }
+            names = names or {_OUT_OF_SIGHT: ""}
+            # bqplot prints new ticks with the labels that it has by then, so these must arrive first.
+            drawn.tick_labels = {f"{at:.6f}".rstrip("0").rstrip("."): name for at, name in names.items()}
             with drawn.hold_sync():
-                drawn.tick_values = np.array(list(names) or [_OUT_OF_SIGHT])
-                drawn.tick_labels = {
-                    f"{at:.6f}".rstrip("0").rstrip("."): name for at, name in (names or {_OUT_OF_SIGHT: ""}).items()
-                }
+                drawn.tick_values = np.array(list(names))
                 drawn.label = short(axis.label, 44 if drawn is self.y else 60)
                 drawn.grid_lines = "none" if axis.hidden else "solid"
             self._shown[drawn] = axis

@@ -166,3 +166,13 @@ slowed.start()
     control(widget, "button", "Cancel").click()
     expect(widget.locator(".rw-cv")).to_have_text("–")
     expect(widget.get_by_role("progressbar")).to_be_hidden()
+
+
+def test_no_tick_in_a_menu_is_lost_while_the_menu_is_out_of_date(lab):
+    widget = lab.show("w = rw.ROCWidget(data.assign(nest=data.index % 8), 'sex ~ body_mass_g'); w")
+    control(widget, "button", "Study").click()
+    control(widget, "combobox", "Use only rows").select_option(label="nest")
+    for nest in "012345":
+        control(widget, "checkbox", nest).click()
+    expect(widget.locator(".rw-is-busy")).to_have_count(0)
+    assert lab.value("w.settings['prepare']['rows']") == {"nest": [0, 1, 2, 3, 4, 5]}

@@ -244,3 +244,11 @@ def test_a_raw_table_gets_to_a_validated_model_by_clicks(lab, penguins):
     model = rw.fit(table[table.year < 2009], "y ~ body_mass_g")
     expect(widget.locator(".rw-auc")).to_have_text(auc_text(model))
     expect(widget.locator(".rw-new")).to_have_text(auc_text(model.evaluate(table[table.year == 2009])))
+
+
+def test_a_reused_axis_shows_its_new_names(lab, shown):
+    lab.run("w.tab, w.by = 'subgroups', 'species'")
+    names = shown.locator(".rw-figure.rw-second .axis").last.locator(".tick text")
+    expect(names).to_have_text(["Adelie", "Chinstrap", "Gentoo"])
+    lab.run("w.leave_out = 'island'")
+    expect(names).to_have_text(["Biscoe", "Dream", "Torgersen", "Pooled"])

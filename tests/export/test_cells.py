@@ -229,7 +229,7 @@ def test_calibration():
     for name, formula in (("Full", oracle.FORMULA), ("Small", SMALL_FORMULA)):
         _, pooled_slope, intercept = oracle.calibration(Y, studies.held_out(formula))
         assert abs(pooled_slope[0] - studies.bootstrap_slope(formula)) > 0.01
-        expected[f"{name}, held out"] = (
+        expected[f"{name}, cross-validated"] = (
             studies.cross_validated(formula)[1],
             studies.bootstrap_slope(formula),
             intercept[0],
@@ -249,8 +249,8 @@ def test_net_benefit(prevalence):
     )
     shift = logit(prevalence) - logit(Y.mean()) if prevalence else 0
     curves = {
-        "Full, held out": (Y, studies.held_out()),
-        "Small, held out": (Y, studies.held_out(SMALL_FORMULA)),
+        "Full, cross-validated": (Y, studies.held_out()),
+        "Small, cross-validated": (Y, studies.held_out(SMALL_FORMULA)),
         "Full, on new data": (NEW_Y, NEW_RISK),
         "Small, on new data": (NEW_Y, NEW_SMALL_RISK),
     }
@@ -270,7 +270,7 @@ def test_net_benefit_is_at_the_printed_threshold():
     (summary,) = tables(studies.analysis_of(studies.model()), "decision")
     threshold = float(summary.title.split()[-1])
     expected = oracle.net_benefit(Y, studies.held_out(), threshold), oracle.treat_all(Y, threshold)
-    assert_table(summary, {"Full, held out": expected})
+    assert_table(summary, {"Full, cross-validated": expected})
 
 
 @pytest.mark.parametrize("leave_out", [False, True])

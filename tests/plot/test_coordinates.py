@@ -65,8 +65,8 @@ def test_varoc():
     drawn = panel(studies.three_tests(), "varoc", Look())
     for line, scores in zip(marks(drawn, Line), (studies.LACTATE, studies.SCORE, CRP), strict=True):
         assert xy(line) == approx(oracle.corners(Y, scores))
-        # A marker's units cannot share a colour bar with the probabilities of the curve in focus, or the reverse.
-        assert line.values is None if scores is studies.SCORE else line.values == approx(oracle.tmd(Y, scores)[1:])
+        # The colour bar is in the units of the marker in focus.
+        assert line.values == approx(oracle.tmd(Y, scores)[1:]) if scores is CRP else line.values is None
     cutoffs = [(studies.LACTATE, 2.2), (studies.SCORE, 0.5), (CRP, oracle.youden(Y, CRP))]
     assert spots(drawn) == approx(np.array([Counts.at(Y, *each).spot for each in cutoffs]))
 
@@ -265,8 +265,8 @@ def test_decision_curves(prevalence):
     for line, (y, risks) in zip(lines, curves, strict=True):
         assert line.y == approx([oracle.net_benefit(y, expit(logit(risks) + shift), at, prevalence) for at in line.x])
     names = [
-        "Small, held out",
-        "Full, held out",
+        "Small, cross-validated",
+        "Full, cross-validated",
         "Small, on new data",
         "Full, on new data",
         "Treat all",
