@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from ..analysis.analysis import Analysis, Curve
+from ..analysis.overlay import data_phrase
 from ..stats.intervals import Interval
 from .palette import Style, series_style
 from .panel import PRINT
@@ -59,7 +60,7 @@ def name_of(analysis: Analysis, curve: Curve) -> str:
     for parent in analysis.curves:
         for table, applied in parent.on_new_data.items():
             if applied is curve:
-                return f"{parent.name}, on {table}"
+                return f"{parent.name}, on {data_phrase(table)}"
     return curve.name
 
 
