@@ -1,6 +1,6 @@
 """Measures rocwidget beside its peers, and prints the tables of docs/performance.md.
 
-Usage: python -m benchmarks [library] [browser] [workloads] [scale]
+Usage: python -m benchmarks [library] [studies] [browser] [workloads] [scale]
 """
 
 import sys
@@ -8,7 +8,7 @@ from importlib import import_module
 
 from .measure import machine
 
-SECTIONS = ("library", "browser", "workloads", "scale")
+SECTIONS = ("library", "studies", "browser", "workloads", "scale")
 
 print(machine())
 for section in sys.argv[1:] or SECTIONS:

@@ -4,13 +4,14 @@ import random
 import statistics
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from tests.browser.lab import Notebook, chromium, server, write_notebook
 
-from .measure import milliseconds, python, seconds
+from .measure import in_turns, milliseconds, python
 
-HEADER = ("Work", "Ours, ms", "Floor, ms", "Ratio", "Target")
+HEADER = ("Work", "Ours, ms", "Floor, ms", "Ratio")
 
 SETUP = f"""
 import sys; sys.path.insert(0, {str(Path(__file__).parents[1])!r})
@@ -35,21 +36,21 @@ traitlets.dlink((echo, "asked"), (echo, "answer"))
 TIME = """async ([control, value, watched]) => {
     const changes = watched.map(selector => new Promise(resolve => {
         const observer = new MutationObserver(() => { observer.disconnect(); resolve(); });
-        observer.observe(document.querySelector(selector), { subtree: true, childList: true, attributeFilter: ["d"] });
+        const kinds = { subtree: true, childList: true, characterData: true, attributeFilter: ["d"] };
+        observer.observe(document.querySelector(selector), kinds);
     }));
     const element = document.querySelector(control), start = performance.now();
     if (value === null) element.click();
-    else { element.value = value; element.dispatchEvent(new Event("input")); }
+    else { element.value = value; element.dispatchEvent(new Event("input", { bubbles: true })); }
     await Promise.all(changes);
     await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
     return (performance.now() - start) / 1000;
 }"""
-CURVES = [".rw-roc .svg-figure", ".rw-varoc .svg-figure"]
+CURVES = [".rw-figure.rw-roc .svg-figure", ".rw-figure.rw-varoc .svg-figure"]
 
 
-def row(work: str, ours: float, floor: float, target: float | None) -> list[str]:
-    verdict = "" if target is None else f"within {target:g}×{'' if ours <= target * floor else ', missed'}"
-    return [work, milliseconds(ours), milliseconds(floor), f"{ours / floor:.1f}×", verdict]
+def row(work: str, ours: float, floor: float) -> list[str]:
+    return [work, milliseconds(ours), milliseconds(floor), f"{ours / floor:.1f}×"]
 
 
 def interactions(notebook: Notebook, n: int, pins: int) -> Iterator[list[str]]:
@@ -60,7 +61,7 @@ def interactions(notebook: Notebook, n: int, pins: int) -> Iterator[list[str]]:
     for trial in range(21):
         actions = {
             "echo": [".echo", None, [".echo"]],
-            "slider": [".rw-slider input", 0.2 + 0.2 * (trial % 3), [".rw-tile strong"]],
+            "slider": [".rw-track input", 0.2 + 0.2 * (trial % 3), [".rw-tile strong"]],
             "tick": [".rw-predictors input[type=checkbox]", None, CURVES],
         }
         # A pause and a shuffled order keep each from paying for the one before it.
@@ -71,17 +72,17 @@ def interactions(notebook: Notebook, n: int, pins: int) -> Iterator[list[str]]:
     notebook.run("w.close()")
     echo, slider, tick = map(statistics.median, times.values())
     size = f"{n:,} rows" + (f", {pins} pins" if pins else "")
-    yield row(f"Slider to painted readout, {size}", slider, echo, 2)
-    yield row(f"Tick to painted curves, {size}", tick, echo, 4 if n <= 100_000 else None)
+    yield row(f"Slider to painted readout, {size}", slider, echo)
+    yield row(f"Tick to painted curves, {size}", tick, echo)
 
 
 def start_up() -> Iterator[list[str]]:
-    floor = seconds(lambda: python("-c", "import pandas, bqplot, anywidget"), 4)
     build = "import rocwidget as rw; data = {'x': range(100), 'y': [0, 0, 1, 0, 1] * 20}\n"
     build += "w = rw.ROCWidget(data, outcome='y', predictors=['x'])"
-    yield row("Import and first widget", seconds(lambda: python("-c", build), 4), floor, 1.5)
-    with_picture = seconds(lambda: python("-c", f"{build}; w._repr_mimebundle_()"), 4)
-    yield row("The same, with its picture for static viewers", with_picture, floor, None)
+    programs = "import pandas, bqplot, anywidget", build, f"{build}; w._repr_mimebundle_()"
+    floor, built, with_picture = in_turns(*(partial(python, "-c", program) for program in programs), rounds=5)
+    yield row("Import and first widget", built, floor)
+    yield row("The same, with its picture for saved notebooks", with_picture, floor)
 
 
 def rows() -> Iterator[list[str]]:

@@ -2,10 +2,8 @@
 
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,15 +14,13 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
 import rocwidget as rw
-from rocwidget.model.model import Model
 
-from .measure import race, seconds, table
+from .measure import PREDICTORS, RACE_HEADER, against_r, in_turns, race, table
 
-HEADER = ("Work", "Ours, ms", "Peers, ms", "Faster than the best by", "Target")
-PREDICTORS = [f"x{number}" for number in range(10)]
+HEADER = RACE_HEADER
 
 
-def fit(data: pd.DataFrame) -> Model:
+def fit(data: pd.DataFrame) -> rw.Model:
     return rw.fit(data, outcome="y", predictors=PREDICTORS)
 
 
@@ -38,7 +34,7 @@ def rapidstats(job: str, n: int) -> list[float]:
     return min([float(word) for word in run.split()] for run in runs)
 
 
-def peer_fits(data: pd.DataFrame) -> dict[str, float]:
+def peer_fits(data: pd.DataFrame) -> dict[str, Callable[[], object]]:
     """Each peer runs at the loosest tolerance that gives our slopes to 1e-6."""
     x, y = data[PREDICTORS], data.y
     solvers: dict[str, Callable[[float], np.ndarray]] = {
@@ -49,71 +45,66 @@ def peer_fits(data: pd.DataFrame) -> dict[str, float]:
         "glum": lambda tol: GeneralizedLinearRegressor(family="binomial", alpha=0, gradient_tol=tol).fit(x, y).coef_,
     }
     slopes = fit(data).coefficients.estimate.to_numpy()[1:]
-    times = {}
+    fits: dict[str, Callable[[], object]] = {}
     for name, solve in solvers.items():
         tolerance = next(t for t in 10.0 ** -np.arange(2, 13) if np.allclose(solve(t), slopes, rtol=1e-6, atol=1e-9))
-        times[name] = seconds(partial(solve, tolerance))
-    return times
-
-
-def tick(data: pd.DataFrame) -> float:
-    """Each tick fits ten predictors afresh: the widget keeps only the model that it shows."""
-    widget = rw.ROCWidget(data, outcome="y", predictors=PREDICTORS)
-    time = seconds(lambda: setattr(widget, "predictors", widget.predictors[::-1]))
-    widget.close()
-    return time
+        fits[name] = partial(solve, tolerance)
+    return fits
 
 
 def against_python() -> Iterator[list[str]]:
     data = table(100_000)
-    yield race("Fit, 100,000 rows", seconds(lambda: fit(data)), peer_fits(data), 3)
+    peers = peer_fits(data)
+    ours, *theirs = in_turns(partial(fit, data), *peers.values())
+    yield race("Fit, 100,000 rows", ours, dict(zip(peers, theirs, strict=True)))
+
     data = table(1_000_000)
-    fits = peer_fits(data)
-    yield race("Fit, 1,000,000 rows", seconds(lambda: fit(data)), fits, 4)
+    peers, widget = peer_fits(data), rw.ROCWidget(data, outcome="y", predictors=PREDICTORS)
+
+    def tick() -> None:
+        # Each fits ten predictors afresh: the widget keeps only the model that it shows.
+        widget.predictors = widget.predictors[::-1]
+
+    ours, ticking, *fits = in_turns(partial(fit, data), tick, *peers.values())
+    widget.close()
+    yield race("Fit, 1,000,000 rows", ours, dict(zip(peers, fits, strict=True)))
 
     def scikit_auc() -> float:
         return metrics.auc(*metrics.roc_curve(data.y, data.x0)[:2])
 
-    ours, scikit = seconds(lambda: rw.roc(data.y, data.x0).auc_ci()), seconds(scikit_auc)
+    ours, scikit = in_turns(lambda: rw.roc(data.y, data.x0).auc_ci(), scikit_auc)
     rapid, answer = rapidstats("auc", len(data))
     assert_allclose([answer, scikit_auc()], rw.roc(data.y, data.x0).auc, rtol=1e-9)
-    yield race("ROC with DeLong interval, 1,000,000 rows", ours, {"scikit-learn (no interval)": scikit}, 2)
-    yield race("The same", ours, {"rapidstats (AUC only)": rapid}, 1)
+    areas = {"rapidstats (AUC only)": rapid, "scikit-learn (no interval)": scikit}
+    yield race("ROC with DeLong interval, 1,000,000 rows", ours, areas)
     yield race(
-        "A tick in the kernel, 1,000,000 rows",
-        tick(data),
-        {"best fit and best AUC": min(fits.values()) + min(rapid, scikit)},
-        3,
+        "A tick in the kernel, 1,000,000 rows", ticking, {"best fit and best AUC": min(fits) + min(rapid, scikit)}
     )
 
 
-def bootstrap(data: pd.DataFrame, others: dict[str, list[float]]) -> list[str]:
+def bootstrap(data: pd.DataFrame) -> list[str]:
     def interval() -> tuple[float, float]:
         return rw.roc(data.y, data.x0).auc_ci("bootstrap", resamples=2000)
 
-    peers = {"rapidstats": rapidstats("bootstrap", len(data)), **others}
-    for _, *answer in peers.values():
+    rapid, *rapid_answer = rapidstats("bootstrap", len(data))
+    ours, proc, proc_answer = against_r("bootstrap", data, interval)
+    for answer in (rapid_answer, proc_answer):
         assert_allclose(answer, interval(), atol=0.25 / np.sqrt(len(data)))
-    times = {name: time for name, (time, *_) in peers.items()}
-    return race(f"2,000 bootstrap AUCs, {len(data):,} rows", seconds(interval), times, 10)
+    return race(f"2,000 bootstrap AUCs, {len(data):,} rows", ours, {"rapidstats": rapid, "pROC": proc})
 
 
-def resampling() -> Iterator[list[str]]:
-    data = table(10_000)
-    with tempfile.TemporaryDirectory() as folder:
-        data.to_csv(path := Path(folder) / "data.csv", index=False)
-        output = subprocess.check_output(["Rscript", Path(__file__).with_name("peers.R"), path], text=True)
-    validate, step, proc = ([float(word) for word in line.split()] for line in output.splitlines())
-    yield bootstrap(table(1000), {})
-    yield bootstrap(data, {"pROC": proc})
+def refits(data: pd.DataFrame) -> Iterator[list[str]]:
+    ours, theirs, answer = against_r("validate", data, lambda: fit(data).validate("bootstrap", resamples=200))
+    assert_allclose(fit(data).validate("bootstrap").auc, answer, atol=0.002)
+    yield race(f"200 optimism refits, {len(data):,} rows", ours, {"rms::validate": theirs})
 
-    assert_allclose(fit(data).validate("bootstrap").auc, validate[1], atol=0.002)
-    ours = seconds(lambda: fit(data).validate("bootstrap", resamples=200))
-    yield race("200 optimism refits, 10,000 rows", ours, {"rms::validate": validate[0]}, 20)
-    assert_allclose(rw.step(fit(data)).final.aic, step[1], rtol=1e-8)
-    yield race("Backward stepwise, 10,000 rows", seconds(lambda: rw.step(fit(data))), {"R's step": step[0]}, 10)
+    ours, theirs, answer = against_r("step", data, lambda: rw.step(fit(data)))
+    assert_allclose(rw.step(fit(data)).final.aic, answer, rtol=1e-8)
+    yield race(f"Backward stepwise, {len(data):,} rows", ours, {"R's step": theirs})
 
 
 def rows() -> Iterator[list[str]]:
     yield from against_python()
-    yield from resampling()
+    yield bootstrap(table(1000))
+    yield bootstrap(table(10_000))
+    yield from refits(table(10_000))

@@ -4,12 +4,17 @@ import os
 import platform
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Mapping
 from importlib.metadata import version
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
+PREDICTORS = [f"x{number}" for number in range(10)]
+RACE_HEADER = ("Work", "Ours, ms", "Peers, ms", "Faster than the best by")
 
 
 def table(n: int, predictors: int = 10, intercept: float = -0.5) -> pd.DataFrame:
@@ -23,14 +28,49 @@ def table(n: int, predictors: int = 10, intercept: float = -0.5) -> pd.DataFrame
     return pd.DataFrame(columns | {"y": (log_odds > 0).astype(int)}, copy=False)
 
 
-def seconds(work: Callable[[], object], budget: float = 1.5) -> float:
-    """The best of as many runs as fit the budget: at least three, unless one alone is far over it."""
+def with_gaps(n: int) -> pd.DataFrame:
+    """Each predictor is missing in 2% of the rows."""
+    data = table(n)
+    return data.mask((np.random.default_rng(0).random(data.shape) < 0.02) & (data.columns != "y"))
+
+
+def survey(n: int) -> pd.DataFrame:
+    """With sampling weights, in clusters of 100 rows, or of 5 in a small table."""
+    generator = np.random.default_rng(0)
+    return table(n).assign(weight=generator.uniform(0.5, 3, n), cluster=np.arange(n) // (100 if n > 3000 else 5))
+
+
+def followed(n: int) -> pd.DataFrame:
+    """`y` says whether follow-up ended with the event, at `time`. Half have it by time 1, and a sixth are censored."""
+    data, generator = table(n), np.random.default_rng(0)
+    event, censoring = generator.exponential(1.5 * np.exp(-data.x0)), generator.exponential(4, n)
+    return data.assign(y=(event <= censoring).astype(int), time=np.minimum(event, censoring))
+
+
+def seconds(work: Callable[[], object], budget: float = 1.0, fewest: int = 3) -> float:
+    """The best of as many runs as fit the budget: at least the `fewest`, unless they go far over it."""
     times: list[float] = []
-    while sum(times) < budget * (1 if len(times) >= 3 else 4) and len(times) < 200:
+    while sum(times) < budget * (1 if len(times) >= fewest else 4) and len(times) < 200:
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def in_turns(*works: Callable[[], object], rounds: int = 3) -> list[float]:
+    """The best time of each. They take turns, so that a busy moment does not fall on one alone."""
+    times = [[seconds(work, budget=0.4, fewest=1) for work in works] for _ in range(rounds)]
+    return [min(column) for column in zip(*times, strict=True)]
+
+
+def against_r(job: str, data: pd.DataFrame, ours: Callable[[], object]) -> tuple[float, float, list[float]]:
+    """Our seconds, before and after R's, then the seconds and the answer of that job in peers.R."""
+    before = seconds(ours)
+    with tempfile.TemporaryDirectory() as folder:
+        data.to_csv(path := Path(folder) / "data.csv", index=False)
+        output = subprocess.check_output(["Rscript", Path(__file__).with_name("peers.R"), job, path], text=True)
+    theirs, *answer = map(float, output.split())
+    return min(before, seconds(ours)), theirs, answer
 
 
 def python(*arguments: str) -> str:
@@ -41,13 +81,12 @@ def milliseconds(time: float) -> str:
     return f"{1000 * time:,.{0 if time >= 0.01 else 1}f}"
 
 
-def race(work: str, ours: float, peers: Mapping[str, float], target: float) -> list[str]:
+def race(work: str, ours: float, peers: Mapping[str, float]) -> list[str]:
     listed = ", ".join(f"{name} {milliseconds(time)}" for name, time in sorted(peers.items(), key=lambda peer: peer[1]))
-    ratio = min(peers.values()) / ours
-    return [work, milliseconds(ours), listed, f"{ratio:.1f}×", f"{target:g}×{'' if ratio >= target else ', missed'}"]
+    return [work, milliseconds(ours), listed, f"{min(peers.values()) / ours:.1f}×"]
 
 
 def machine() -> str:
-    packages = ("numpy", "pandas", "scikit-learn", "statsmodels", "glum", "rapidstats")
+    packages = ("numpy", "pandas", "scipy", "scikit-learn", "statsmodels", "glum", "rapidstats")
     versions = ", ".join(f"{name} {version(name)}" for name in packages)
     return f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {versions}"

@@ -5,22 +5,34 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import rocwidget as rw
-from rocwidget.widget.tabs import TABS
+from tests.widget.front_end import do, finish_background, watch
 
-from .measure import milliseconds, table
+from .measure import followed, milliseconds, survey, table, with_gaps
 
 SIZES = (100, 100_000, 1_000_000)
 HEADER = ("Work, ms", *(f"{n:,} rows" for n in SIZES))
+TABS = {
+    "distribution": "Distribution",
+    "tradeoff": "Trade-off",
+    "coefficients": "Coefficients",
+    "compare": "Compare",
+    "subgroups": "Subgroups",
+    "calibration": "Calibration",
+    "decision": "Decision curve",
+    "time": "Over time",
+}
+FOLLOW_UP: dict[str, Any] = {"time": "time", "horizon": 1}
 Work = Callable[[], object]
 
 
-def ticking(data: pd.DataFrame, formula: str = "y ~ .", pins: int = 0) -> Work:
-    widget = rw.ROCWidget(data, formula)
+def ticking(data: pd.DataFrame, formula: str = "y ~ .", pins: int = 0, **options: Any) -> Work:
+    widget = rw.ROCWidget(data, formula, **options)
     predictors = widget.predictors
     widget.predictors = predictors[:pins]
     widget.pin_each()
@@ -32,20 +44,57 @@ def with_levels(n: int, count: int) -> pd.DataFrame:
     return table(n).assign(site=names[np.random.default_rng(0).integers(count, size=n)])
 
 
-def with_gaps(n: int) -> pd.DataFrame:
-    data = table(n)
-    return data.mask((np.random.default_rng(0).random(data.shape) < 0.02) & (data.columns != "y"))
-
-
 def quasi_separated(n: int) -> pd.DataFrame:
     return table(n).assign(flag=lambda data: (data.y == 1) & (data.index % 20 == 0))
 
 
-def pinned(data: pd.DataFrame) -> rw.ROCWidget:
-    widget = rw.ROCWidget(data, "y ~ x0 + x1")
+def pinned(data: pd.DataFrame, **options: Any) -> rw.ROCWidget:
+    widget = rw.ROCWidget(data, "y ~ x0 + x1", **options)
     widget.pin()
-    widget.predictors = list(data.columns.drop("y"))
+    widget.predictors = [name for name in data.columns if name not in ("y", "site", "time")]
     return widget
+
+
+def watched(tab: str, n: int) -> rw.ROCWidget:
+    """As in a browser, once its cross-validation is known."""
+    widget = pinned(followed(n), **FOLLOW_UP) if tab == "time" else pinned(with_levels(n, 5), by="site")
+    widget.tab = None
+    watch(widget)
+    return widget
+
+
+def opening(widget: rw.ROCWidget, tab: str) -> Work:
+    """Until the tab is complete. Its slow parts are computed in the background, after a pause of 40 ms."""
+
+    def work() -> None:
+        widget.tab = tab
+        finish_background()
+        assert not widget.error, widget.error
+
+    return work
+
+
+def after_separation(n: int) -> Work:
+    watch(widget := pinned(quasi_separated(n)))
+    return opening(widget, "coefficients")
+
+
+def dragging(tab: str | None, n: int) -> Work:
+    """Until the kernel has answered."""
+    widget = watched(tab or "", n)
+    widget.tab = tab
+    finish_background()
+    return partial(do, widget, "Drag", thumb=0, place=0.3, gesture="drag")
+
+
+def comparing(n: int, count: int) -> Work:
+    data = table(n)
+    models = [rw.fit(data, f"y ~ x0 + x{number + 1}") for number in range(count)]
+    return lambda: rw.compare(*models).p_value
+
+
+def of_model(work: Callable[[rw.Model], object]) -> Callable[[int], Work]:
+    return lambda n: partial(work, rw.fit(with_levels(n, 5), "y ~ . - site"))
 
 
 def workloads(folder: Path) -> dict[str, Callable[[int], Work | None]]:
@@ -62,17 +111,25 @@ def workloads(folder: Path) -> dict[str, Callable[[int], Work | None]]:
         "Tick: complete separation": lambda n: ticking(table(n).assign(y=lambda data: data.x0 > 0)),
         "Tick: five pins": lambda n: ticking(table(n), pins=5),
         "Tick: spline and interaction": lambda n: ticking(table(n), "y ~ bs(x0, df=4) + x1 * x2"),
+        "Tick: weights and clusters": lambda n: ticking(survey(n), weights="weight", groups="cluster"),
+        "Tick: follow-up": lambda n: ticking(followed(n), **FOLLOW_UP),
+        "Tick: imputation": lambda n: ticking(with_gaps(n), missing="impute"),
+        "Tick: lasso": lambda n: ticking(table(n), penalty="lasso"),
         "Open on ten columns": lambda n: partial(rw.ROCWidget, table(n)),
         "Open on 2,000 columns": lambda n: partial(rw.ROCWidget, table(n, 2000)) if n <= 100_000 else None,
-        **{
-            f"Tab: {label}": lambda n, tab=tab: partial(setattr, pinned(table(n)), "tab", tab)
-            for tab, label in TABS.items()
-        },
-        "Tab: Coefficients, after separation": lambda n: partial(
-            setattr, pinned(quasi_separated(n)), "tab", "coefficients"
-        ),
-        "Cross-validation": lambda n: rw.fit(table(n), "y ~ .").validate,
-        "Stepwise": lambda n: partial(rw.step, rw.fit(table(n), "y ~ .")),
+        **{f"Tab: {label}": lambda n, tab=tab: opening(watched(tab, n), tab) for tab, label in TABS.items()},
+        "Tab: Coefficients, after separation": after_separation,
+        "Slider": partial(dragging, None),
+        **{f"Slider, with {label} open": partial(dragging, tab) for tab, label in TABS.items()},
+        "Cross-validation": of_model(lambda model: model.validate()),
+        "Leaving out each of five sites": of_model(lambda model: model.validate(leave_out="site").auc),
+        "Five subgroups": of_model(lambda model: model.by("site").table()),
+        "Rule-out and rule-in zones": of_model(lambda m: m.roc.zones(sensitivity=0.95, specificity=0.95).table()),
+        "Tests of whole terms": of_model(lambda model: model.anova),
+        "Stepwise": of_model(rw.step),
+        "Comparing two models": partial(comparing, count=2),
+        "Comparing three models": partial(comparing, count=3),
+        "Screening ten markers": lambda n: partial(rw.screen, table(n), "y"),
         **{
             f"Export: {kind} as {ending}": lambda n, method=method, ending=ending: partial(
                 getattr(pinned(table(n)), method), folder / f"file.{ending}"
