@@ -63,13 +63,18 @@ def in_turns(*works: Callable[[], object], rounds: int = 3) -> list[float]:
     return [min(column) for column in zip(*times, strict=True)]
 
 
-def against_r(job: str, data: pd.DataFrame, ours: Callable[[], object]) -> tuple[float, float, list[float]]:
-    """Our seconds, before and after R's, then the seconds and the answer of that job in peers.R."""
-    before = seconds(ours)
+def in_r(job: str, data: pd.DataFrame) -> list[float]:
+    """The seconds and then the answer of a job in peers.R."""
     with tempfile.TemporaryDirectory() as folder:
         data.to_csv(path := Path(folder) / "data.csv", index=False)
         output = subprocess.check_output(["Rscript", Path(__file__).with_name("peers.R"), job, path], text=True)
-    theirs, *answer = map(float, output.split())
+    return [float(word) for word in output.split()]
+
+
+def against_r(job: str, data: pd.DataFrame, ours: Callable[[], object]) -> tuple[float, float, list[float]]:
+    """Our seconds, before and after R's, then R's seconds and its answer."""
+    before = seconds(ours)
+    theirs, *answer = in_r(job, data)
     return min(before, seconds(ours)), theirs, answer
 
 

@@ -22,8 +22,8 @@ jobs <- list(
   },
   survey = function() {
     use("survey")
-    design <- svydesign(~cluster, weights = ~weight, data = d)
     function() {
+      design <- svydesign(~cluster, weights = ~weight, data = d)
       fitted <- svyglm(model, design, family = quasibinomial)
       c(coef(fitted), SE(fitted))
     }

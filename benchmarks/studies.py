@@ -9,7 +9,7 @@ from scipy.stats import mannwhitneyu
 
 import rocwidget as rw
 
-from .measure import PREDICTORS, RACE_HEADER, against_r, followed, in_turns, race, survey, table, with_gaps
+from .measure import PREDICTORS, RACE_HEADER, against_r, followed, in_r, in_turns, race, survey, table, with_gaps
 
 HEADER = RACE_HEADER
 
@@ -24,13 +24,14 @@ def weighted_fit(data: pd.DataFrame) -> list[str]:
 
 
 def auc_at_horizon(data: pd.DataFrame) -> list[str]:
-    def curve() -> rw.ROC:
-        return rw.roc(data.y, data.x0, time=data.time, horizon=1)
+    def curve(rows: pd.DataFrame) -> rw.ROC:
+        return rw.roc(rows.y, rows.x0, time=rows.time, horizon=1)
 
-    ours, theirs, (auc, error) = against_r("horizon", data, lambda: curve().auc_ci())
-    assert_allclose(curve().auc, auc, rtol=1e-8)
-    # Our variance takes the censoring weights as known.
-    assert_allclose(np.sqrt(curve().auc_variance), error, rtol=0.02)
+    ours, theirs, (auc, _) = against_r("horizon", data, lambda: curve(data).auc_ci())
+    assert_allclose(curve(data).auc, auc, rtol=1e-8)
+    # The error of riskRegression 2022.11.28 is several times too small at 60,000 rows and more, so it is checked on fewer.
+    fewer = data.head(40_000)
+    assert_allclose(np.sqrt(curve(fewer).auc_variance), in_r("horizon", fewer)[-1], rtol=0.002)
     return race(f"AUC at a horizon with its interval, {len(data):,} rows", ours, {"riskRegression::Score": theirs})
 
 
