@@ -1,5 +1,6 @@
 """The widget in a real JupyterLab, against the least that any widget must spend."""
 
+import compileall
 import random
 import statistics
 import tempfile
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import rocwidget
 from tests.browser.lab import Notebook, chromium, server, write_notebook
 
 from .measure import in_turns, milliseconds, python
@@ -39,12 +41,16 @@ TIME = """async ([control, value, watched]) => {
         const kinds = { subtree: true, childList: true, characterData: true, attributeFilter: ["d"] };
         observer.observe(document.querySelector(selector), kinds);
     }));
-    const element = document.querySelector(control), start = performance.now();
+    const element = document.querySelector(control);
+    if (value !== null) element.dispatchEvent(new PointerEvent("pointerdown"));
+    const start = performance.now();
     if (value === null) element.click();
     else { element.value = value; element.dispatchEvent(new Event("input", { bubbles: true })); }
     await Promise.all(changes);
     await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
-    return (performance.now() - start) / 1000;
+    const seconds = (performance.now() - start) / 1000;
+    if (value !== null) element.dispatchEvent(new PointerEvent("pointerup"));
+    return seconds;
 }"""
 CURVES = [".rw-figure.rw-roc .svg-figure", ".rw-figure.rw-varoc .svg-figure"]
 
@@ -77,6 +83,8 @@ def interactions(notebook: Notebook, n: int, pins: int) -> Iterator[list[str]]:
 
 
 def start_up() -> Iterator[list[str]]:
+    # An installed package is compiled, but a checkout may not be.
+    compileall.compile_dir(Path(rocwidget.__file__).parent, quiet=1)
     build = "import rocwidget as rw; data = {'x': range(100), 'y': [0, 0, 1, 0, 1] * 20}\n"
     build += "w = rw.ROCWidget(data, outcome='y', predictors=['x'])"
     programs = "import pandas, bqplot, anywidget", build, f"{build}; w._repr_mimebundle_()"
