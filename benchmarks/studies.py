@@ -53,7 +53,7 @@ def lasso(data: pd.DataFrame) -> list[str]:
     def fit(strength: float | None = None) -> rw.Model:
         return rw.fit(data, outcome="y", predictors=predictors, penalty="lasso", strength=strength)
 
-    ours, theirs, (excess, strength, *risks) = against_r("lasso", data.assign(strength=fit().strength), fit)
+    ours, theirs, (excess, strength, *risks) = against_r("lasso", data.copy().assign(strength=fit().strength), fit)
     # The folds differ, so our strength must be within a standard error of glmnet's best, and give its risks.
     assert excess < 1
     assert_allclose(fit(strength).probability, risks, atol=2e-3)
