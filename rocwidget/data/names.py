@@ -19,6 +19,7 @@ _IDENTIFIER = re.compile(
 )
 # Headers that R and polars give to a column of row names.
 _NO_NAME = {"", "...1"}
+_UNNAMED = re.compile(r"Unnamed: [1-9]\d*")
 
 _OUTCOMES = {"outcome", "target", "death", "died", "dead", "deceased", "mortality"}
 _LIKELY_OUTCOMES = {"y", "label", "class", "classification", "diagnosis", "disease", "event", "case", "biopsy"}
@@ -31,7 +32,7 @@ def check_header(frame: pd.DataFrame) -> None:
     names = frame.columns.tolist()
     if len(names) == 1 and (separator := re.search(r"[;\t|]", str(names[0]))):
         raise ValueError(f"The table has one column, {str(names[0])[:60]!r}. Read the file with sep={separator[0]!r}.")
-    unnamed = [position for position, name in enumerate(names) if re.fullmatch(r"Unnamed: [1-9]\d*", str(name))]
+    unnamed = [position for position, name in enumerate(names) if _UNNAMED.fullmatch(str(name))]
     filled = [names[position] for position in unnamed if frame.iloc[:, position].notna().any()]
     if filled and 2 * len(filled) >= len(names) - len(unnamed) + len(filled):
         raise ValueError(

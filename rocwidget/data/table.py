@@ -44,9 +44,10 @@ class Table:
     def _name_columns(self, names: Iterable[Hashable], index: pd.Index, source: object) -> None:
         self.index: pd.Index = index
         self.source: object = source
-        self._positions: dict[Hashable, list[int]] = {}
+        # Tuples, since thousands of lists would keep the garbage collector busy.
+        self._positions: dict[Hashable, tuple[int, ...]] = {}
         for position, name in enumerate(names):
-            self._positions.setdefault(name, []).append(position)
+            self._positions[name] = (*self._positions.get(name, ()), position)
         self.names: list[Hashable] = list(self._positions)
         # The columns of a table that was made from loose ones.
         self._loose: dict[Hashable, pd.Series] = {}
@@ -183,7 +184,8 @@ class Table:
         except ColumnError as error:
             if error.problem not in (Problem.MIXED, Problem.INFINITE, Problem.CHECKBOX):
                 raise
-            blank = blank_rows(self._frame.iloc[:, self._positions[self.resolve(name)]], np.ones(len(self), dtype=bool))
+            columns = self._frame.iloc[:, list(self._positions[self.resolve(name)])]
+            blank = blank_rows(columns, np.ones(len(self), dtype=bool))
             return blank if blank.any() else None
 
     def outcome(self, name: Hashable, positive: Hashable | None = None, *, else_rarer: bool = False) -> Outcome:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
@@ -40,14 +41,11 @@ def screen_markers(values: Floats, is_case: Mask) -> MarkerStatistics:
     n_cases, n_controls = _class_sizes(values, is_case)
     auc, variance, p_value, itmd, itmd_lower, std = np.full((6, len(values)), np.nan)
     for markers, ascending, cases in _sorted_blocks(values, is_case, n_cases, n_controls, _BLOCK):
-        is_new = _is_new(ascending)
-        below, up_to = _below_and_up_to(~cases, is_new)
-        auc[markers], variance[markers], p_value[markers] = _rank_statistics(cases, is_new, below, up_to)
         centred = _centred(ascending)
-        itmd[markers] = np.vecdot(_itmd_weights(cases, below), centred)
-        above = up_to[:, -1:] - up_to[:, ::-1]
-        itmd_lower[markers] = np.vecdot(_itmd_weights(cases[:, ::-1], above), -centred[:, ::-1])
-        std[markers] = centred.std(axis=1, ddof=1)
+        of_cases, of_controls = _split_classes(centred, cases, _is_new(ascending))
+        auc[markers], variance[markers], p_value[markers] = _rank_statistics(of_cases, of_controls)
+        itmd[markers], itmd_lower[markers] = _itmds(of_cases, of_controls)
+        std[markers] = np.sqrt(_variances(centred))
     return MarkerStatistics(n_cases, n_controls, auc, variance, p_value, itmd, itmd_lower, std)
 
 
@@ -184,26 +182,90 @@ def _below_and_up_to(members: Mask, is_new: Mask) -> tuple[np.ndarray, np.ndarra
     return below, int(np.count_nonzero(members[0])) - above
 
 
-def _rank_statistics(
-    cases: Mask, is_new: Mask, controls_below: Ints, controls_up_to: Ints
-) -> tuple[Floats, Floats, Floats]:
+class _Class(NamedTuple):
+    """One class's values, ascending, with how many of its own and of the other class lie below each, and up to it.
+
+    Counts that are the same for every marker have a single row.
+    """
+
+    values: Floats
+    own_below: Ints
+    own_up_to: Ints
+    others_below: Ints
+    others_up_to: Ints
+
+
+def _positions(members: Mask) -> Ints:
+    """In the flattened array, with a row for each marker."""
+    return np.flatnonzero(members).reshape(len(members), -1)
+
+
+def _split_classes(values: Floats, cases: Mask, is_new: Mask) -> Iterator[_Class]:
+    """The cases, then the controls."""
+    classes = cases, ~cases
+    counts = [] if is_new.all() else [_below_and_up_to(members, is_new) for members in classes]
+    for side, members in enumerate(classes):
+        positions = _positions(members)
+        if counts:
+            yield _Class(*(each.take(positions) for each in (values, *counts[side], *counts[1 - side])))
+            continue
+        # Without ties, whoever comes before a subject lies below it.
+        own = np.arange(positions.shape[1])[None]
+        others = positions - own
+        others -= values.shape[1] * np.arange(len(values))[:, None]
+        yield _Class(values.take(positions), own, own + 1, others, others)
+
+
+def _variances(values: Floats) -> Floats:
+    """Of each row, with the divisor n - 1."""
+    deviations = values - values.mean(axis=1, keepdims=True)
+    return np.vecdot(deviations, deviations) / (values.shape[1] - 1)
+
+
+def _rank_statistics(cases: _Class, controls: _Class) -> tuple[Floats, Floats, Floats]:
     """The AUC, its variance and the Mann-Whitney p-value."""
-    cases_below, cases_up_to = _below_and_up_to(cases, is_new)
     # How many of the other class each subject exceeds, with a tie as half.
-    case_wins = _pick(controls_below + controls_up_to, cases) / 2
-    control_wins = _pick(cases_below + cases_up_to, ~cases) / 2
+    case_wins, control_wins = (0.5 * (each.others_below + each.others_up_to) for each in (cases, controls))
     n_cases, n_controls = case_wins.shape[1], control_wins.shape[1]
     n, pairs, wins = n_cases + n_controls, n_cases * n_controls, case_wins.sum(axis=1)
 
-    variance = np.full(len(cases), np.nan)
+    variance = np.full(len(wins), np.nan)
     if min(n_cases, n_controls) > 1:
-        variance = (n_cases * case_wins.var(axis=1, ddof=1) + n_controls * control_wins.var(axis=1, ddof=1)) / pairs**2
+        variance = (n_cases * _variances(case_wins) + n_controls * _variances(control_wins)) / pairs**2
 
-    tied = (controls_up_to - controls_below + cases_up_to - cases_below).astype(float)
-    null_variance = pairs / 12 * (n + 1 - (np.vecdot(tied, tied) - n) / (n * (n - 1)))
+    cubed_ties = np.zeros(len(wins))
+    for each in (cases, controls):
+        tied = (each.others_up_to - each.others_below + (each.own_up_to - each.own_below)).astype(float)
+        cubed_ties += np.vecdot(tied, tied)
+    null_variance = pairs / 12 * (n + 1 - (cubed_ties - n) / (n * (n - 1)))
     # A constant marker has no variance, and no excess either.
     z = np.maximum(np.abs(wins - pairs / 2) - 0.5, 0) / np.sqrt(np.maximum(null_variance, 1e-300))
     return wins / pairs, variance, 2 * ndtr(-z)
+
+
+def _itmds(cases: _Class, controls: _Class) -> tuple[Floats, Floats]:
+    """In the direction "higher", and in the direction "lower"."""
+    n_controls = controls.values.shape[1]
+
+    def mean_above(values: Floats, controls_below: Ints) -> Floats:
+        return np.vecdot(_tail_weights(controls_below, n_controls), values)
+
+    def mean_below(values: Floats, controls_up_to: Ints) -> Floats:
+        return mean_above(values[:, ::-1], n_controls - controls_up_to[:, ::-1])
+
+    higher = mean_above(cases.values, cases.others_below) - mean_above(controls.values, controls.own_below)
+    return higher, mean_below(controls.values, controls.own_up_to) - mean_below(cases.values, cases.others_up_to)
+
+
+def _tail_weights(controls_below: Ints, n_controls: int) -> Floats:
+    """The weights that give, from one class's ascending values, its mean above a control, averaged over controls."""
+    # The number of tails that hold each member. The maximum is in all, standing in for the empty ones.
+    tails = controls_below.astype(float)
+    tails[:, -1] = n_controls
+    starting_here = np.diff(tails.ravel(), prepend=0).reshape(tails.shape)
+    starting_here[:, 0] = tails[:, 0]
+    starting_here *= 1 / (n_controls * np.arange(tails.shape[1], 0, -1))
+    return np.cumsum(starting_here, axis=1, out=starting_here)
 
 
 def _itmd_weights(cases: Mask, controls_below: Ints) -> Floats:
@@ -212,18 +274,11 @@ def _itmd_weights(cases: Mask, controls_below: Ints) -> Floats:
     The ITMD is the mean, over the controls, of the cases' mean above that control less the
     controls' mean above it. An empty tail's mean is its class's maximum.
     """
-    n_controls = np.count_nonzero(~cases[0])
+    n_controls = int(np.count_nonzero(~cases[0]))
     weights = np.empty(cases.size)
     for members, sign in ((cases, 1), (~cases, -1)):
-        positions = np.flatnonzero(members).reshape(len(cases), -1)
-        # The number of tails that hold each member. The maximum is in all, standing in for the empty ones.
-        tails = controls_below.take(positions)
-        tails[:, -1] = n_controls
-        starting_here = tails.astype(float)
-        starting_here[:, 1:] -= tails[:, :-1]
-        tail_sizes = np.arange(positions.shape[1], 0, -1)
-        starting_here *= sign / (n_controls * tail_sizes)
-        weights[positions] = starting_here.cumsum(axis=1)
+        positions = _positions(members)
+        weights[positions] = sign * _tail_weights(controls_below.take(positions), n_controls)
     return weights.reshape(cases.shape)
 
 
