@@ -2,7 +2,6 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from ..stats.logistic import Fit, maximum_likelihood
 from ..stats.logistic.aliasing import independent_basis
 from ..stats.logistic.firth import may_be_too_narrow
 from ..stats.logistic.newton import inverse
-from ..stats.pooling import Pooled, pool
+from ..stats.pooling import Pooled
 
 
 class Test(NamedTuple):
@@ -167,11 +166,6 @@ class PooledInference(_WaldInference):
     pooled: Pooled
     test_name = "pooled Wald"
     description = "Odds ratios, with their intervals and tests, were pooled by Rubin's rules"
-
-    @staticmethod
-    def pool_fits(fits: Sequence[tuple[Floats, Floats]]) -> Pooled:
-        estimates, covariances = zip(*fits, strict=True)
-        return pool(np.array(estimates), np.array(covariances))
 
     def std_errors(self, contrasts: Floats) -> Floats:
         return self._errors(contrasts, self.pooled.covariance)

@@ -14,6 +14,7 @@ from ..data.terms import Term, title
 from ..data.words import Words
 from ..stats.arrays import Floats, Mask
 from ..stats.logistic.penalised import PenaltyPath
+from ..stats.pooling import Pooled
 from .base import Gaps, Predictor
 from .encoding import Encoding
 from .filling import Filler
@@ -32,6 +33,7 @@ class LogisticPredictor(Predictor):
         deviance: NaN where the fit has no ordinary likelihood.
         n_offered: The slopes that a selection chose among.
         strength: Of a penalty, with the `path` along which it was tuned.
+        pooled: The fits to the imputations by Rubin's rules, which spares drawing those again for the errors.
     """
 
     encoding: Encoding
@@ -47,6 +49,7 @@ class LogisticPredictor(Predictor):
     n_offered: int | None = None
     strength: float | None = None
     path: PenaltyPath | None = None
+    pooled: Pooled | None = None
 
     @property
     def terms(self) -> tuple[Term, ...]:

@@ -16,7 +16,7 @@ from .base import Gaps, Learner, Predictor, Refit, Trainer
 from .design import Design
 from .encoding import Encoding, TooFewRows
 from .filling import Imputations, Layout, with_stand_ins
-from .inference import Inference
+from .inference import Inference, PooledInference
 from .inputs import Input, read_values, sources_of
 from .logistic import LogisticPredictor
 from .methods import MaximumLikelihood, Method
@@ -103,6 +103,8 @@ class Regression(Learner):
         """None for shrunken coefficients, which have no valid intervals or tests."""
         if predictor.estimator not in ("ml", "firth"):
             return None
+        if predictor.pooled is not None:
+            return PooledInference(design_of(predictor, sample).matrix, predictor.kept, sample, predictor.pooled)
         return self.training_set_of(sample, predictor).inference(firth=predictor.estimator == "firth")
 
 

@@ -11,6 +11,7 @@ from ..data.sample import Sample
 from ..data.terms import Term
 from ..stats.arrays import Floats
 from ..stats.logistic import Fit, Likelihood, fit_logistic
+from ..stats.pooling import pool
 from .design import Design
 from .filling import Imputations
 from .inference import Inference, LikelihoodInference, PooledInference, SandwichInference, robust_covariance
@@ -77,18 +78,25 @@ class TrainingSet:
             start = None if fit.separated else fit.coefficients
             yield fit
 
-    def fit(self, firth: bool = False) -> LogisticPredictor:
-        """By maximum likelihood, or by Firth's method if asked or needed. Imputations are averaged."""
-        coefficients, kept, separated = [], np.ones(self.design.encoding.size, dtype=bool), False
+    def fit(self, firth: bool = False, with_errors: bool = False) -> LogisticPredictor:
+        """By maximum likelihood, or by Firth's method if asked or needed. Imputations are averaged.
+
+        They are also pooled for their errors: in a resample, only `with_errors`.
+        """
+        sample, kept, separated = self.sample, np.ones(self.design.encoding.size, dtype=bool), False
+        coefficients, covariances = [], []
         for fit in self._fits(firth):
             coefficients.append(fit.coefficients)
             kept, separated = kept & fit.kept, separated or fit.separated
+            if self.n_copies and (sample.drawn is None or with_errors):
+                covariances.append(fit.covariance if sample.is_simple else robust_covariance(fit, sample))
         return self.predictor(
             np.add.reduce(coefficients) / len(coefficients),
             kept=kept,
             estimator="firth" if firth or separated else "ml",
             separated=separated,
             deviance=fit.deviance if self.has_likelihood else math.nan,
+            pooled=pool(np.array(coefficients), np.array(covariances)) if covariances else None,
         )
 
     def predictor(self, coefficients: Floats, **details: Any) -> LogisticPredictor:
@@ -108,8 +116,6 @@ class TrainingSet:
         if not self.n_copies:
             (fit,) = self._fits(firth)
             return LikelihoodInference(fit) if sample.is_simple else SandwichInference(matrix, fit.kept, sample, fit)
-        fits, kept = [], np.ones(len(matrix), dtype=bool)
-        for fit in self._fits(firth):
-            fits.append((fit.coefficients, fit.covariance if sample.is_simple else robust_covariance(fit, sample)))
-            kept &= fit.kept
-        return PooledInference(matrix, kept, sample, PooledInference.pool_fits(fits))
+        predictor = self.fit(firth, with_errors=True)
+        assert predictor.pooled is not None
+        return PooledInference(matrix, predictor.kept, sample, predictor.pooled)

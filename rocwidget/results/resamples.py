@@ -173,7 +173,9 @@ def _fixed_number(cutoff: Rule | Cutoff) -> float:
 
 def _measures(sample: Sample, auc: float, errors: Floats, beyond_low: Mask, beyond_high: Mask) -> Measures:
     def total(values: np.ndarray) -> float:
-        return float(values.sum() if sample.weights is None else np.einsum("i,i", sample.weights, values))
+        if sample.weights is not None:
+            return float(sample.weights @ values)
+        return float(np.count_nonzero(values) if values.dtype == bool else values.sum())
 
     is_case = sample.is_case
     cases, controls = total(is_case), total(~is_case)

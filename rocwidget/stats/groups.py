@@ -13,6 +13,10 @@ def group_sums(values: Floats, groups: Ints | None) -> Floats:
     """Each row of `values`, summed within the groups. Without groups, each subject is its own."""
     if groups is None:
         return values
+    steps = np.diff(groups, prepend=-1)
+    if len(groups) and steps.min() >= 0 and steps.max() == 1:
+        # Each group's rows stand together, as they usually do, and runs are several times quicker to sum.
+        return np.add.reduceat(values, np.flatnonzero(steps), axis=1, dtype=float)
     return np.array([np.bincount(groups, row) for row in values])
 
 

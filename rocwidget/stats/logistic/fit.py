@@ -18,6 +18,8 @@ from .separation import is_separated, proves_overlap
 # Up to this many subjects, a pass over the data costs less than the calls that make it.
 _SMALL = 4096
 _SUBSAMPLE_STRIDE = 13
+# A start this near the optimum, as an earlier fit's coefficients are, has the optimum's curvature.
+_SETTLED = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,10 @@ class Fit:
 
     @cached_property
     def _working_covariance(self) -> Floats:
-        return inverse(self.likelihood.evaluate(self.optimum.coefficients).information)
+        optimum = self.optimum
+        if optimum.has_own_information and not self.is_firth:
+            return inverse(optimum.information)
+        return inverse(self.likelihood.evaluate(optimum.coefficients).information)
 
     @property
     def covariance(self) -> Floats:
@@ -119,6 +124,7 @@ def maximum_likelihood(likelihood: Likelihood, start: Floats | None = None, *, r
     """
     size, n = likelihood.matrix.shape
     basis, kept = np.eye(size), np.ones(size, dtype=bool)
+    given = start
     start, current = _start(likelihood) if start is None else (start, likelihood.evaluate(start))
     if likelihood.offset is None and current.deviance > likelihood.null_deviance + 10 * size:
         start = likelihood.null_coefficients
@@ -136,6 +142,8 @@ def maximum_likelihood(likelihood: Likelihood, start: Floats | None = None, *, r
     rough = resample and n > _SMALL
     optimum = climb(start, current, tolerance=1e-4 if rough else TOLERANCE)
     overlap = optimum.deviance >= floor and proves_overlap(likelihood, optimum)
+    if overlap and given is not None and start is given and np.abs(optimum.coefficients - given).max() < _SETTLED:
+        optimum = replace(optimum, information=current.information, has_own_information=True)
     if rough and not overlap:
         optimum = climb(optimum.coefficients, likelihood.evaluate(optimum.coefficients))
         overlap = optimum.deviance >= floor and proves_overlap(likelihood, optimum)

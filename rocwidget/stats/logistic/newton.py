@@ -23,6 +23,8 @@ class Optimum:
     # The first point on the way with little left to gain. If the rest of the way leads to infinity,
     # Firth's estimate lies near it.
     approach: Floats | None = None
+    # Whether `information` is the curvature at `coefficients` themselves, and not at some point on the way.
+    has_own_information: bool = False
 
 
 def unit_diagonal(information: Floats) -> tuple[Floats, Floats]:
