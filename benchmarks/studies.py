@@ -29,7 +29,7 @@ def auc_at_horizon(data: pd.DataFrame) -> list[str]:
 
     ours, theirs, (auc, _) = against_r("horizon", data, lambda: curve(data).auc_ci())
     assert_allclose(curve(data).auc, auc, rtol=1e-8)
-    # The error of riskRegression 2022.11.28 is several times too small at 60,000 rows and more, so it is checked on fewer.
+    # At 60,000 rows and more, the error of riskRegression 2022.11.28 is several times too small.
     fewer = data.head(40_000)
     assert_allclose(np.sqrt(curve(fewer).auc_variance), in_r("horizon", fewer)[-1], rtol=0.002)
     return race(f"AUC at a horizon with its interval, {len(data):,} rows", ours, {"riskRegression::Score": theirs})

@@ -207,7 +207,7 @@ def _split_classes(values: Floats, cases: Mask, is_new: Mask) -> Iterator[_Class
     for side, members in enumerate(classes):
         positions = _positions(members)
         if counts:
-            yield _Class(*(each.take(positions) for each in (values, *counts[side], *counts[1 - side])))
+            yield _Class(values.take(positions), *(each.take(positions) for each in counts[side] + counts[1 - side]))
             continue
         # Without ties, whoever comes before a subject lies below it.
         own = np.arange(positions.shape[1])[None]
