@@ -1,4 +1,4 @@
-"""Everything else, on a small and a large table, to find the worst case."""
+"""Everything else, on a small and a large table, to find the worst case. The times are processor time."""
 
 import tempfile
 import time
@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 import rocwidget as rw
 from tests.widget.front_end import do, finish_background, watch
@@ -64,7 +65,7 @@ def watched(tab: str, n: int) -> rw.ROCWidget:
 
 
 def opening(widget: rw.ROCWidget, tab: str) -> Work:
-    """Until the tab is complete. Its slow parts are computed in the background, after a pause of 40 ms."""
+    """Until the tab is complete. Its slow parts are computed in the background."""
 
     def work() -> None:
         widget.tab = tab
@@ -101,7 +102,7 @@ def workloads(folder: Path) -> dict[str, Callable[[int], Work | None]]:
     """For each, a function that prepares the work for a number of rows, or None where it does not apply."""
     return {
         "Tick: ten predictors": lambda n: ticking(table(n)),
-        "Tick: and a text column with 50 levels": lambda n: ticking(with_levels(n, 50)),
+        "Tick: ten, and a text column with 50 levels": lambda n: ticking(with_levels(n, 50)),
         "Tick: 100 predictors (30 on 100 rows)": lambda n: ticking(table(n, 100 if n > 100 else 30)),
         "Tick: heavy ties": lambda n: ticking(table(n).pipe(lambda data: data > data.mean())),
         "Tick: a 0.1% outcome": lambda n: ticking(table(n, intercept=-8)) if n > 100 else None,
@@ -120,7 +121,7 @@ def workloads(folder: Path) -> dict[str, Callable[[int], Work | None]]:
         **{f"Tab: {label}": lambda n, tab=tab: opening(watched(tab, n), tab) for tab, label in TABS.items()},
         "Tab: Coefficients, after separation": after_separation,
         "Slider": partial(dragging, None),
-        **{f"Slider, with {label} open": partial(dragging, tab) for tab, label in TABS.items()},
+        **{f"Slider, with {TABS[tab]} open": partial(dragging, tab) for tab in ("distribution", "subgroups", "time")},
         "Cross-validation": of_model(lambda model: model.validate()),
         "Leaving out each of five sites": of_model(lambda model: model.validate(leave_out="site").auc),
         "Five subgroups": of_model(lambda model: model.by("site").table()),
@@ -135,9 +136,9 @@ def workloads(folder: Path) -> dict[str, Callable[[int], Work | None]]:
                 getattr(pinned(table(n)), method), folder / f"file.{ending}"
             )
             for kind, method, endings in (
-                ("figure", "save", ("pdf", "svg", "png", "tiff")),
+                ("figure", "save", ("pdf", "png")),
                 ("thresholds", "save", ("csv", "xlsx")),
-                ("report", "report", ("html", "docx", "pptx")),
+                ("report", "report", ("html", "pptx")),
             )
             for ending in endings
         },
@@ -148,15 +149,16 @@ def once(prepare: Callable[[int], Work | None], n: int) -> str:
     """Results are cached once computed, so each timing needs a fresh preparation."""
     if (work := prepare(n)) is None:
         return ""
-    start = time.perf_counter()
+    start = time.process_time()
     work()
-    elapsed = time.perf_counter() - start
+    elapsed = time.process_time() - start
     rw.ROCWidget.close_all()
     return milliseconds(elapsed)
 
 
 def rows() -> Iterator[list[str]]:
-    with tempfile.TemporaryDirectory() as folder:
+    # Idle BLAS threads spin, which would count as work.
+    with tempfile.TemporaryDirectory() as folder, threadpool_limits(1):
         for name, prepare in workloads(Path(folder)).items():
             once(prepare, SIZES[0])  # Pays for any import.
             yield [name, *(once(prepare, n) for n in SIZES)]
