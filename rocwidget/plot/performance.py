@@ -49,12 +49,26 @@ def _keyed(curves: list[Curve]) -> list[Curve]:
 
 
 def _key_name(analysis: Analysis, curve: Curve) -> str:
-    name = name_of(analysis, curve)
-    if len(analysis.visible) == 1 and curve.scores.is_model:
-        name = name.replace(analysis.visible[0].name, "Model", 1)
-    if len(name) > _LONGEST_KEY:
-        name = f"{name[: _LONGEST_KEY // 2 - 1]}…{name[-_LONGEST_KEY // 2 :]}"
-    return ", ".join(filter(None, [name, basis(analysis, curve)]))
+    name, names = name_of(analysis, curve), [each.name for each in analysis.visible]
+    own = max((each for each in names if name.startswith(each)), key=len, default=name)
+    short = "Model" if len(names) == 1 and curve.scores.is_model else _shortened(own, names)
+    return ", ".join(filter(None, [short + name.removeprefix(own), basis(analysis, curve)]))
+
+
+def _shortened(name: str, names: Sequence[str]) -> str:
+    """A long name keeps the stretch in which it first differs from the most similar of the others."""
+    if len(name) <= _LONGEST_KEY:
+        return name
+    shared = max((_agreeing_length(name, other) for other in names if other != name), default=0)
+    start = name.rfind(" ", 0, shared) + 1 if shared > _LONGEST_KEY // 2 else 0
+    start = max(start, shared - _LONGEST_KEY // 2)
+    stop = start + _LONGEST_KEY
+    return f"{'…' if start else ''}{name[start:stop].rstrip()}{'…' if stop < len(name) else ''}"
+
+
+def _agreeing_length(first: str, second: str) -> int:
+    pairs = list(zip(first, second, strict=False))
+    return next((place for place, (a, b) in enumerate(pairs) if a != b), len(pairs))
 
 
 def thresholds_in_use(analysis: Analysis) -> list[str]:

@@ -342,3 +342,12 @@ def test_the_flow_of_patients():
     zones = [(CRP < 25, ()), ((CRP >= 25) & (CRP < 48), (25,)), (CRP >= 48, (48,))]
     for branch, (members, cutoff) in zip(flow_of(studies.zones().current).branches, zones, strict=True):
         assert_shows(" ".join(branch), members.sum(), *cutoff, np.sum(members & Y), np.sum(members & ~Y))
+
+
+def test_long_names_in_a_key_are_cut_where_they_agree():
+    names = [f"Serum concentration of {what} at admission to the ward, mg/dL" for what in ("crp", "age")]
+    first, second = (
+        rw.fit(oracle.USED, f"sepsis ~ {column}", name=name) for column, name in zip(("crp", "age"), names, strict=True)
+    )
+    keys = panel(analysis_of(second, pins=[first]), "decision", Look()).keys
+    assert [key.text.split()[0] for key in keys[:2]] == ["…crp", "…age"]
