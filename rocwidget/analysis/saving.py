@@ -11,7 +11,7 @@ from ..learn.methods import Best, Firth, Method, Penalised
 from ..learn.stepwise import Stepwise
 from .analysis import Analysis
 from .cutoff import CutoffChoice
-from .session import State
+from .session import State, Trials
 from .settings import Entry, Event, Settings
 
 VERSION = 1
@@ -109,13 +109,16 @@ def choices_as_json(settings: Settings) -> Json:
     }
 
 
+def trials_as_json(trials: Trials) -> Json:
+    tried = {outcome: sorted(digests) for outcome, digests in trials.models.items() if digests}
+    return _without_defaults({"tried": tried, "ran_selection": sorted(trials.selections)})
+
+
 def as_json(state: State) -> Json:
     """The choices, with a count of the models tried and a way to tell whether a table has the same rows."""
-    settings, trials = state.settings, state.trials
-    earlier = [_event(event) | {"cutoff": _cutoff(cutoff)} for event, cutoff in settings.earlier_events]
-    tried = {outcome: sorted(digests) for outcome, digests in trials.models.items() if digests}
-    history = {"earlier_outcomes": earlier, "tried": tried, "ran_selection": sorted(trials.selections)}
-    return choices_as_json(settings) | _without_defaults(history) | {"table": fingerprint(state.analysis)}
+    earlier = [_event(event) | {"cutoff": _cutoff(cutoff)} for event, cutoff in state.settings.earlier_events]
+    history = _without_defaults({"earlier_outcomes": earlier}) | trials_as_json(state.trials)
+    return choices_as_json(state.settings) | history | {"table": fingerprint(state.analysis)}
 
 
 def settings_bytes(state: State) -> bytes:

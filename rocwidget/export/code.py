@@ -4,8 +4,8 @@ from typing import Any
 
 from ..analysis.analysis import Curve
 from ..analysis.overlay import HELD_OUT, NEW_DATA
-from ..analysis.saving import choices_as_json
-from ..analysis.session import State
+from ..analysis.saving import choices_as_json, trials_as_json
+from ..analysis.session import State, Trials
 from ..analysis.settings import Choice, Entry, Settings
 from ..data.formula_text import is_harmless
 from ..data.sample import Sample
@@ -192,6 +192,9 @@ def _subgroups(state: State, name: str) -> list[str]:
 def widget_code(state: State, data: str = "data", validation: str | None = None) -> str:
     """`data` and `validation` are the code that gives each table."""
     settings, choices = state.settings, choices_as_json(state.settings)
+    if state.trials != Trials.of(settings):
+        # The report says how many models were tried, and the rebuilt widget must not forget them.
+        choices |= trials_as_json(state.trials)
     simple = {key: choices.get(key) for key in ("outcome", "positive", "predictors")}
     is_simple = choices.keys() <= {"version", *simple} and not settings.typed_terms
     # Settings run no code, so a term that uses other functions is given where code is allowed.

@@ -31,7 +31,8 @@ def wrapped(before: str, value: Any, after: str, depth: int) -> list[str]:
     """On one line if it fits, and else an item to a line."""
     indent = _INDENT * depth
     line = f"{indent}{before}{literal(value)}{after}"
-    if len(line) <= _LINE or not isinstance(value, Mapping | list):
+    is_numbers = isinstance(value, list) and all(type(item) is int for item in value)
+    if len(line) <= _LINE or is_numbers or not isinstance(value, Mapping | list):
         return [line]
     if isinstance(value, Mapping):
         opening, closing, items = "{", "}", [(f"{literal(key)}: ", item) for key, item in value.items()]

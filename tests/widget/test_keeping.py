@@ -31,6 +31,7 @@ def assert_kept(widget, make_widget, **tables):
         assert again.point == widget.point
         assert same_curves([again.model, *again.pinned], [widget.model, *widget.pinned])
         assert again.code() == widget.code()
+        assert again.settings["tried"] == settings["tried"]
     assert again.settings == settings
     from_code["w"].close()
 
