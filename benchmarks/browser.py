@@ -4,6 +4,7 @@ import compileall
 import random
 import statistics
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -88,7 +89,9 @@ def start_up() -> Iterator[list[str]]:
     build = "import rocwidget as rw; data = {'x': range(100), 'y': [0, 0, 1, 0, 1] * 20}\n"
     build += "w = rw.ROCWidget(data, outcome='y', predictors=['x'])"
     programs = "import pandas, bqplot, anywidget", build, f"{build}; w._repr_mimebundle_()"
-    floor, built, with_picture = in_turns(*(partial(python, "-c", program) for program in programs), rounds=5)
+    floor, built, with_picture = in_turns(
+        *(partial(python, "-c", program) for program in programs), rounds=5, clock=time.perf_counter
+    )
     yield row("Import and first widget", built, floor)
     yield row("The same, with its picture for saved notebooks", with_picture, floor)
 

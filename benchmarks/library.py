@@ -15,7 +15,7 @@ from sklearn.linear_model import LogisticRegression
 
 import rocwidget as rw
 
-from .measure import PREDICTORS, RACE_HEADER, against_r, in_turns, race, table
+from .measure import PREDICTORS, RACE_HEADER, against_r, in_turns, one_thread, race, table
 
 HEADER = RACE_HEADER
 
@@ -104,7 +104,8 @@ def refits(data: pd.DataFrame) -> Iterator[list[str]]:
 
 
 def rows() -> Iterator[list[str]]:
-    yield from against_python()
-    yield bootstrap(table(1000))
-    yield bootstrap(table(10_000))
-    yield from refits(table(10_000))
+    with one_thread():
+        yield from against_python()
+        yield bootstrap(table(1000))
+        yield bootstrap(table(10_000))
+        yield from refits(table(10_000))

@@ -6,13 +6,18 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
+from unittest.mock import patch
 
+import joblib
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
+Clock = Callable[[], float]
 PREDICTORS = [f"x{number}" for number in range(10)]
 RACE_HEADER = ("Work", "Ours, ms", "Peers, ms", "Faster than the best by")
 
@@ -47,19 +52,29 @@ def followed(n: int) -> pd.DataFrame:
     return data.assign(y=(event <= censoring).astype(int), time=np.minimum(event, censoring))
 
 
-def seconds(work: Callable[[], object], budget: float = 1.0, fewest: int = 3) -> float:
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Here and in the peers' processes. Processor time then hardly depends on what else the machine is doing."""
+    names = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "RAYON_NUM_THREADS")
+    with threadpool_limits(1), joblib.parallel_config(n_jobs=1), patch.dict(os.environ, dict.fromkeys(names, "1")):
+        yield
+
+
+def seconds(
+    work: Callable[[], object], budget: float = 1.0, fewest: int = 3, clock: Clock = time.process_time
+) -> float:
     """The best of as many runs as fit the budget: at least the `fewest`, unless they go far over it."""
     times: list[float] = []
     while sum(times) < budget * (1 if len(times) >= fewest else 4) and len(times) < 200:
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 
-def in_turns(*works: Callable[[], object], rounds: int = 3) -> list[float]:
+def in_turns(*works: Callable[[], object], rounds: int = 3, clock: Clock = time.process_time) -> list[float]:
     """The best time of each. They take turns, so that a busy moment does not fall on one alone."""
-    times = [[seconds(work, budget=0.4, fewest=1) for work in works] for _ in range(rounds)]
+    times = [[seconds(work, budget=0.4, fewest=1, clock=clock) for work in works] for _ in range(rounds)]
     return [min(column) for column in zip(*times, strict=True)]
 
 

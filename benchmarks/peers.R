@@ -1,4 +1,4 @@
-# Usage: Rscript peers.R job data.csv. Prints the job's best seconds, then its answer.
+# Usage: Rscript peers.R job data.csv. Prints the job's least processor time, then its answer.
 arguments <- commandArgs(TRUE)
 d <- read.csv(arguments[2])
 model <- reformulate(paste0("x", 0:9), "y")
@@ -61,5 +61,5 @@ jobs <- list(
 set.seed(1)
 work <- jobs[[arguments[1]]]()
 times <- numeric()
-while (length(times) < 2 || sum(times) < 2) times <- c(times, system.time(answer <- work())[["elapsed"]])
+while (length(times) < 2 || sum(times) < 2) times <- c(times, sum(system.time(answer <- work())[1:2]))
 cat(min(times), format(answer, digits = 12), "\n")

@@ -10,9 +10,9 @@ from .measure import table
 job, data = sys.argv[1], table(int(sys.argv[2]))
 y, score = data.y.to_numpy(), data.x0.to_numpy()
 for _ in range(8):
-    start = time.perf_counter()
+    start = time.process_time()
     if job == "auc":
         answer = [rapidstats.metrics.roc_auc(y, score)]
     else:
         answer = list(rapidstats.Bootstrap(iterations=2000).roc_auc(y, score)[::2])
-    print(time.perf_counter() - start, *answer, flush=True)
+    print(time.process_time() - start, *answer, flush=True)

@@ -2,6 +2,7 @@
 
 import tracemalloc
 from collections.abc import Iterator
+from time import perf_counter
 
 import rocwidget as rw
 
@@ -24,7 +25,7 @@ def row(n: int) -> list[str]:
     tick()
     ticking = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    time = seconds(tick, budget=5)
+    time = seconds(tick, budget=5, clock=perf_counter)
     widget.close()
     return [
         f"{n:,}",

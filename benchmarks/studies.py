@@ -9,7 +9,19 @@ from scipy.stats import mannwhitneyu
 
 import rocwidget as rw
 
-from .measure import PREDICTORS, RACE_HEADER, against_r, followed, in_r, in_turns, race, survey, table, with_gaps
+from .measure import (
+    PREDICTORS,
+    RACE_HEADER,
+    against_r,
+    followed,
+    in_r,
+    in_turns,
+    one_thread,
+    race,
+    survey,
+    table,
+    with_gaps,
+)
 
 HEADER = RACE_HEADER
 
@@ -74,10 +86,11 @@ def screen(data: pd.DataFrame) -> list[str]:
 
 
 def rows() -> Iterator[list[str]]:
-    yield weighted_fit(survey(100_000))
-    yield auc_at_horizon(followed(100_000))
-    yield imputed_fit(with_gaps(10_000))
-    yield lasso(table(10_000))
-    yield lasso(table(120, 500))
-    # The copy holds its columns in one block, as a table that came from an array does.
-    yield screen(table(200, 20_000).copy())
+    with one_thread():
+        yield weighted_fit(survey(100_000))
+        yield auc_at_horizon(followed(100_000))
+        yield imputed_fit(with_gaps(10_000))
+        yield lasso(table(10_000))
+        yield lasso(table(120, 500))
+        # The copy holds its columns in one block, as a table that came from an array does.
+        yield screen(table(200, 20_000).copy())
