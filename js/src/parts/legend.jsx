@@ -1,5 +1,6 @@
 /** @import { LegendRow } from "../protocol" */
 import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Figure } from "../controls/figure.jsx";
 import { Button, Picker, TextBox, Toggle, textOptions } from "../controls/inputs.jsx";
 import { Action, Field, Menu } from "../controls/menu.jsx";
 import { Sample } from "../controls/symbol.jsx";
@@ -35,7 +36,7 @@ export function Legend() {
           <tr>
             <th scope="col">{has_models ? "Model" : "Test"}</th>
             <th scope="col">
-              <Term>{has_models ? "Apparent AUC" : "AUC"}</Term> (95% CI)
+              <Term>{has_models ? "Apparent AUC" : "AUC"}</Term> <span class="rw-unbroken">(95% CI)</span>
             </th>
             {has_models && (
               <th scope="col">
@@ -80,9 +81,15 @@ export function Legend() {
               <td>
                 <Name row={row} />
               </td>
-              <td class="rw-auc">{row.auc}</td>
+              <td class="rw-auc">
+                <Figure text={row.auc} />
+              </td>
               {has_models && <td class="rw-cv">{row.cross_validated}</td>}
-              {new_table && <td class="rw-new">{row.new_data}</td>}
+              {new_table && (
+                <td class="rw-new">
+                  <Figure text={row.new_data} />
+                </td>
+              )}
               <td class="rw-itmd">{row.itmd}</td>
               <td>
                 <div>

@@ -1,4 +1,6 @@
 /** @import { Control, Table } from "../protocol" */
+
+import { Figure } from "../controls/figure.jsx";
 import { Button, Picker, TextBox } from "../controls/inputs.jsx";
 import { useKernel, useOptimistic, useSection } from "../hooks.js";
 import { Frame } from "./frame.jsx";
@@ -110,7 +112,7 @@ function Summary({ table }) {
             {table.rows.map((row, line) => (
               <tr key={line}>
                 {row.map((cell, place) => (
-                  <td key={place}>{cell}</td>
+                  <td key={place}>{place ? <Figure text={cell} /> : cell}</td>
                 ))}
               </tr>
             ))}
