@@ -111,7 +111,7 @@ def test_the_methods_disclose_what_came_before():
     history = {"history": History(3, ran_selection=True), "preparation": ("In x1, 999 was read as missing.",)}
     analysis = replace(analysis_of(fit(data, *screened.index[:2])), on_offer=tuple(screened.index), **history)
     expected = ["3 models were tried by hand", "selection was also run", "40 columns on offer", "999 was read"]
-    expected.append(f"cross-validated AUC of {analysis.picking(analysis.current).validation.auc:.3f}")
+    expected += ["the best 2 was made again", "redoing the choice of the 2 with the best AUC"]
     assert [part for part in expected if part not in written(analysis)[0]] == []
 
 
