@@ -76,7 +76,9 @@ def called(rule, data):
         values = computed(equation, data)
         values = expit(values) if name == "probability" else values
     else:
-        values = data[name].replace("<0.5", -np.inf).astype(float) if name == "crp" else data[name]
+        values = (
+            data[name].map(lambda cell: -np.inf if cell == "<0.5" else float(cell)) if name == "crp" else data[name]
+        )
     limit = value if name == "grade" else float(value.replace("<0.5", "-inf"))
     return values >= limit if relation == "≥" else values <= limit
 

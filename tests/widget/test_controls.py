@@ -246,7 +246,8 @@ def test_an_untidy_table_gets_ready_by_clicks(make_widget, untidy):
     assert [column["name"] for column in shown(widget, "columns") if "reason" in column] == ["id", "site"]
     tick(widget, "a", "b", "crp", "smoker")
 
-    clean = untidy.replace({"?": np.nan, "<3": 1.5}).fillna({"smoker": 0}).assign(y=untidy.diagnosis == "severe")
+    clean = untidy.map(lambda cell: {"?": np.nan, "<3": 1.5}.get(cell, cell))
+    clean = clean.fillna({"smoker": 0}).assign(y=untidy.diagnosis == "severe")
     expected = fit(clean[:60], "a", "b", "crp", "smoker")
     assert widget.model.probability.to_numpy() == approx(expected.probability.to_numpy())
     assert legend(widget, "new_data")[0].startswith(f"{expected.evaluate(clean[60:]).auc:.3f}")
