@@ -20,9 +20,24 @@ import "./css/legend.css";
 import "./css/cutoff.css";
 import "./css/tabs.css";
 
+/** Most answers come sooner. The class restyles the whole widget, which costs more than a slider's move. */
+const PATIENCE = 300;
+
+/** @param {HTMLElement} element */
+function busyMarker(element) {
+  let timer = 0;
+  return (/** @type {boolean} */ isWaiting) => {
+    if (isWaiting === element.hasAttribute("data-waiting")) return;
+    element.toggleAttribute("data-waiting", isWaiting);
+    clearTimeout(timer);
+    if (isWaiting) timer = setTimeout(() => element.classList.add("rw-is-busy"), PATIENCE);
+    else element.classList.remove("rw-is-busy");
+  };
+}
+
 /** @param {{ model: import("@anywidget/types").AnyModel<any>, el: HTMLElement }} view */
 function render({ model, el }) {
-  const kernel = new Connection(model, (isBusy) => el.classList.toggle("rw-is-busy", isBusy));
+  const kernel = new Connection(model, busyMarker(el));
   const root = () => /** @type {HTMLElement | null} */ (el.closest(".rw"));
   renderInto(
     <Host.Provider value={{ kernel, root }}>

@@ -30,14 +30,26 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     frame = frame.set_axis(range(len(header)), axis=1)
     texts = [position for position, column in frame.items() if not _holds_numbers(column)]
     for position in texts:
-        frame[position] = pd.Series([_inert(cell) for cell in frame[position]], index=frame.index, dtype=object)
+        frame[position] = _all_inert(frame[position])
     # Text is always quoted, so that it cannot carry on from a negative number where commas do not separate.
     options = {"index": False, "lineterminator": "\r\n", "quoting": csv.QUOTE_NONNUMERIC}
     # The byte-order mark tells Excel that the names are UTF-8.
     top = frame.head(0).to_csv(header=header, **options).encode("utf-8-sig", "replace")
-    if not texts and len(frame) > _LONG_TABLE and len(header) > 1 and find_spec("pyarrow"):
-        return top + _numbers_by_arrow(frame)
+    is_plain = all(_is_plain_text(frame[position]) for position in texts)
+    if is_plain and len(frame) > _LONG_TABLE and len(header) > 1 and find_spec("pyarrow"):
+        return top + _rows_by_arrow(frame)
     return top + frame.to_csv(header=False, **options).encode("utf-8", "replace")
+
+
+def _all_inert(column: pd.Series) -> pd.Series:
+    """A column of text alone becomes a category, so that a million equal cells are looked at once."""
+    if pd.api.types.infer_dtype(column, skipna=False) != "string" or column.isna().any():
+        return pd.Series([_inert(cell) for cell in column], index=column.index, dtype=object)
+    return column.astype("category").map(_inert, na_action=None).astype("category")
+
+
+def _is_plain_text(column: pd.Series) -> bool:
+    return isinstance(column.dtype, pd.CategoricalDtype) and all(map(str.isprintable, column.cat.categories))
 
 
 def xlsx_bytes(sheets: Mapping[str, pd.DataFrame]) -> bytes:
@@ -77,7 +89,7 @@ def _inert(cell: Any) -> Any:
     return _FORMULA_START.sub(r"\1'", str(cell))
 
 
-def _numbers_by_arrow(frame: pd.DataFrame) -> bytes:
+def _rows_by_arrow(frame: pd.DataFrame) -> bytes:
     """Several times faster than pandas, which formats each number in Python."""
     import pyarrow
     import pyarrow.csv

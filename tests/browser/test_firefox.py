@@ -97,7 +97,7 @@ def test_firefox_draws_refits_drags_exports_and_restores(page, tmp_path):
     for _ in range(10):
         mouse.move_by_offset(round(0.03 * slider.rect["width"]), 0)
     mouse.release().perform()
-    page.until(lambda: float(threshold.get_property("value")) > 0.75 and not page.all(".rw-is-busy"), "the drag")
+    page.until(lambda: float(threshold.get_property("value")) > 0.75 and not page.all("[data-waiting]"), "the drag")
     dragged = threshold.get_property("value")
     assert float(slider.get_property("value")) == pytest.approx(float(dragged), abs=0.001)
     assert page.control("select", "Rule").get_property("value") == "manual"

@@ -15,7 +15,7 @@ def test_a_drag_moves_the_readouts_and_the_thumb_stays(lab, shown):
     slider = control(shown, "slider", "Cutoff")
     box = slider.bounding_box()
     released_at = drag(shown, 0.4, 0.8)
-    expect(shown.locator(".rw-is-busy")).to_have_count(0)
+    expect(shown.locator("[data-waiting]")).to_have_count(0)
     printed = float(control(shown, "textbox", "Probability threshold").input_value())
     assert float(slider.input_value()) == approx(released_at, abs=0.001) == printed == lab.value("w.point.cutoff")
     expect(rate(shown, "Specificity")).to_have_text(f"{lab.value('w.point.specificity'):.1%}")
@@ -65,7 +65,7 @@ def test_what_is_done_while_the_kernel_is_busy_takes_effect_in_order(lab, shown)
         control(shown, "button", "Pin").click()
         control(shown, "checkbox", "year").uncheck()
     expect(curves(shown)).to_have_count(3)
-    expect(shown.locator(".rw-is-busy")).to_have_count(0)
+    expect(shown.locator("[data-waiting]")).to_have_count(0)
     expect(rate(shown, "Sensitivity")).to_have_text("35.1%")
     assert lab.value("[[pin.predictors for pin in w.pinned], w.predictors, w.point.condition]") == [
         [["body_mass_g"], ["body_mass_g", "year"]],
@@ -93,7 +93,7 @@ def test_a_double_click_is_one_action(lab, shown):
     control(shown, "button", "Export").click()
     with lab.page.expect_download():
         control(shown, "button", "Figure as SVG").dblclick(delay=100)
-    expect(shown.locator(".rw-is-busy")).to_have_count(0)
+    expect(shown.locator("[data-waiting]")).to_have_count(0)
     assert (lab.value("[len(w.pinned), w.cutoff_rule]"), len(downloads)) == ([2, "youden"], 1)
 
 
@@ -115,7 +115,7 @@ def test_escape_takes_back_typing_and_a_whole_drag_is_undone_by_keyboard(lab, sh
     box.press("Escape")
     expect(box).to_have_value(before)
     drag(shown, 0.4, 0.8)
-    expect(shown.locator(".rw-is-busy")).to_have_count(0)
+    expect(shown.locator("[data-waiting]")).to_have_count(0)
     dragged = box.input_value()
     assert dragged != before
     for keys, value in [("Control+z", before), ("Control+Shift+z", dragged)]:
@@ -174,5 +174,5 @@ def test_no_tick_in_a_menu_is_lost_while_the_menu_is_out_of_date(lab):
     control(widget, "combobox", "Use only rows").select_option(label="nest")
     for nest in "012345":
         control(widget, "checkbox", nest).click()
-    expect(widget.locator(".rw-is-busy")).to_have_count(0)
+    expect(widget.locator("[data-waiting]")).to_have_count(0)
     assert lab.value("w.settings['prepare']['rows']") == {"nest": [0, 1, 2, 3, 4, 5]}

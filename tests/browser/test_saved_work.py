@@ -19,7 +19,7 @@ def work_in(widget):
     control(widget, "checkbox", "bill_depth_mm").check()
     drag(widget, 0.5, 0.8)
     expect(control(widget, "combobox", "Rule")).to_have_value("manual")
-    expect(widget.locator(".rw-is-busy")).to_have_count(0)
+    expect(widget.locator("[data-waiting]")).to_have_count(0)
 
 
 def test_a_rerun_offers_the_work_and_frees_the_old_views(lab):

@@ -91,7 +91,7 @@ def test_vs_codes_manager_draws_refits_drags_exports_and_restores(page):
 
     drag(widget, 0.5, 0.8)
     expect(control(widget, "combobox", "Rule")).to_have_value("manual")
-    expect(widget.locator(".rw-is-busy")).to_have_count(0)
+    expect(widget.locator("[data-waiting]")).to_have_count(0)
 
     page.evaluate(_SAVE_LINKS)
     choose(widget, "Export", "Figure as SVG")

@@ -227,7 +227,10 @@ def test_a_csv_keeps_numbers_and_leaves_the_frame_alone():
 def test_a_long_csv_of_numbers_round_trips():
     frame = pd.DataFrame({"x": np.random.default_rng(0).normal(size=60_000), "n": np.arange(60_000)})
     frame.loc[:2, "x"] = [np.inf, -np.inf, np.nan]
-    saved = pd.read_csv(io.BytesIO(csv_bytes(frame)), float_precision="round_trip")
+    saved = pd.read_csv(
+        io.BytesIO(csv_bytes(frame.assign(note='=1, "a"'))), converters={"x": lambda cell: float(cell or "nan")}
+    )
+    assert set(saved.pop("note")) == {'\'=1, "a"'}
     pd.testing.assert_frame_equal(saved, frame, rtol=1e-12, atol=0)
 
 
