@@ -13,7 +13,7 @@ from ..stats.arrays import Floats, Mask
 from ..stats.groups import wald_p_value
 from ..stats.logistic import Fit, maximum_likelihood
 from ..stats.logistic.aliasing import independent_basis
-from ..stats.logistic.firth import may_be_too_narrow
+from ..stats.logistic.firth import needs_a_long_search
 from ..stats.logistic.newton import inverse
 from ..stats.pooling import Pooled
 
@@ -40,7 +40,7 @@ class Inference(ABC):
     test_name: str
     description: str
     # What a reader must know about the intervals.
-    caveat: str = ""
+    has_slow_limits: bool = False
 
     @abstractmethod
     def std_errors(self, contrasts: Floats) -> Floats: ...
@@ -75,8 +75,7 @@ class LikelihoodInference(Inference):
             return
         self.test_name = "penalised likelihood ratio"
         self.description = "Odds ratios have profile penalised-likelihood intervals and tests"
-        if may_be_too_narrow(self.fit.likelihood, self.fit.optimum.coefficients):
-            self.caveat = "The classes overlap too little for so many coefficients: the intervals may be too narrow."
+        self.has_slow_limits = needs_a_long_search(self.fit.likelihood, self.fit.optimum.coefficients)
 
     def std_errors(self, contrasts: Floats) -> Floats:
         return self.fit.std_errors(contrasts)

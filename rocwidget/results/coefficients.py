@@ -101,7 +101,6 @@ class Coefficients:
     rows: Sequence[Coefficient]
     table: pd.DataFrame
     method: str
-    caveat: str = ""
 
     @classmethod
     def of(cls, scores: Scores, with_limits: bool = True, inference: Inference | None = None) -> "Coefficients":
@@ -133,7 +132,7 @@ class Coefficients:
         table = pd.DataFrame(columns, index=pd.Index(encoding.names, name="term")[kept])
         if inference is None:
             return cls(scores, rows, table, "")
-        return cls(scores, rows, table, inference.description, inference.caveat)
+        return cls(scores, rows, table, inference.description)
 
     @cached_property
     def _spreads(self) -> dict[Hashable, tuple[float, float]]:

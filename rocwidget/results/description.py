@@ -165,8 +165,6 @@ def coefficient_summary(coefficients: Coefficients) -> Summary:
         notes.append(
             "A spline's or a polynomial's coefficients have no odds ratios: see its effect plot and the equation."
         )
-    if coefficients.caveat:
-        notes.append(coefficients.caveat)
     header = _WITH_TESTS if has_tests else _WITHOUT_TESTS
     return Summary(f"Logistic model of {scores.sample.event}", header, rows, notes)
 
@@ -181,7 +179,8 @@ def _has_slow_profiles(scores: Scores) -> bool:
 
 def model_summary(scores: Scores) -> Summary:
     model, sample = scores.model, scores.sample
-    is_quick, inference = not _has_slow_profiles(scores), inference_of(scores)
+    inference = inference_of(scores)
+    is_quick = not (_has_slow_profiles(scores) or (inference and inference.has_slow_limits))
     table = coefficient_summary(Coefficients.of(scores, is_quick, inference))
     fit = [f"Apparent AUC {in_one(auc_estimate(scores).as_decimal())}; validate() corrects it."]
     if not math.isnan(model.deviance):

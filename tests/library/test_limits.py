@@ -40,8 +40,15 @@ def test_a_huge_model_is_printed_without_its_intervals(monkeypatch):
     assert "site separates the classes" in shown
 
 
-def test_many_coefficients_with_no_overlap_get_a_warning():
+def test_many_coefficients_with_no_overlap_are_printed_at_once_and_searched_when_asked_for(monkeypatch):
     data = simulated(60, [0] * 12).assign(y=lambda d: d.x0 > 0)
     model = rw.fit(data, "y ~ .")
-    assert "may be too narrow" in repr(model)
+    assert ".coefficients computes them" in repr(model)
+    with monkeypatch.context() as patched:
+        held = firth.Profile._held
+        patched.setattr(firth.Profile, "_held", lambda self, start, search=False: held(self, start))
+        unsearched = rw.fit(data, "y ~ .").coefficients
+    widening = np.log(model.coefficients.eval("ci_high / ci_low") / unsearched.eval("ci_high / ci_low"))
+    assert widening.min() > -1e-3
+    assert widening.max() > 0.01
     assert np.all(model.coefficients.eval("ci_low < odds_ratio < ci_high"))

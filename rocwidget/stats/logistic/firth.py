@@ -16,8 +16,8 @@ from .newton import TOLERANCE, Optimum, independence, inverse, newton, unit_diag
 _EXACT_CURVATURE_COST = 3e7
 # Past this many subjects × coefficients², the likelihood outweighs the penalty and one start is enough.
 _SEARCH_COST = 1e6
-# With more coefficients, a search at every limit takes many seconds, and the estimate's own profile is followed.
-_MOST_SEARCHED = 10
+# With more coefficients, a search at every limit takes seconds.
+_MOST_QUICKLY_SEARCHED = 10
 # The deviance left to gain when a climb stops: for the estimate, for a limit or a test, and to compare starts.
 _EXACT, _CLOSE, _ROUGH = 1e-14, 1e-8, 1e-3
 
@@ -131,9 +131,9 @@ def _is_thin(likelihood: Likelihood, coefficients: Floats) -> bool:
     return float(np.sum(weights * risks * (1 - risks))) < len(coefficients)
 
 
-def may_be_too_narrow(likelihood: Likelihood, coefficients: Floats) -> bool:
-    """Whether the profiles may have several optima, but are too many to search."""
-    return len(coefficients) > _MOST_SEARCHED and _is_thin(likelihood, coefficients)
+def needs_a_long_search(likelihood: Likelihood, coefficients: Floats) -> bool:
+    """Whether the profiles may have several optima, and are many."""
+    return len(coefficients) > _MOST_QUICKLY_SEARCHED and _is_thin(likelihood, coefficients)
 
 
 def estimate(likelihood: Likelihood, plain: Optimum, separated: bool) -> Optimum:
@@ -171,7 +171,6 @@ class Profile:
         # Any direction at right angles to the contrast leaves it as it is.
         self._others = np.linalg.qr(contrast[:, None], mode="complete")[0].T[1:]
         self._is_thin = _is_thin(likelihood, best.coefficients)
-        self._searches = self._is_thin and len(contrast) <= _MOST_SEARCHED
         self._solved: dict[float, Optimum] = {}
 
     def interval(self, level: float = 0.95) -> Interval:
@@ -181,7 +180,7 @@ class Profile:
         flat = self._likelihood.null_coefficients @ self._others.T @ self._others
         along_ridge = self._best.coefficients - self._estimate / self._std_error * self._ridge
         start: Floats = min([flat, along_ridge], key=lambda at: _penalised(self._likelihood, at, False).deviance)
-        return max(self._held(start, search=self._searches).deviance - self._best.deviance, 0)
+        return max(self._held(start, search=self._is_thin).deviance - self._best.deviance, 0)
 
     def _held(self, start: Floats, search: bool = False) -> Optimum:
         """The best fit with the contrast held at its value in `start`."""
@@ -193,7 +192,7 @@ class Profile:
         if reached is None:
             reached = self._walk(side, z, self._best)
         # If that was only a local optimum, go on from the better one.
-        while self._searches and (better := self._held(reached, search=True)).deviance < target - _ROUGH:
+        while self._is_thin and (better := self._held(reached, search=True)).deviance < target - _ROUGH:
             farther = self._walk(side, z, better)
             if side * (self._distance(farther) - self._distance(reached)) < 1e-6:
                 break
