@@ -9,6 +9,7 @@ import pandas as pd
 from ..analysis.analysis import Analysis
 from ..plot.look import Look
 from ..plot.performance import basis, decision_curve, threshold_range
+from ..plot.subgroups import subgroups_of
 from ..results.point import RATE_NAMES, threshold_table
 from ..results.zones import Zones
 from .accuracy import named_points
@@ -133,7 +134,7 @@ def decision(analysis: Analysis, data: Dataset) -> pd.DataFrame:
 
 
 def subgroups(analysis: Analysis, data: Dataset) -> pd.DataFrame:
-    levels = analysis.centres().centres if analysis.leave_out else analysis.subgroups()
+    levels = subgroups_of(analysis)
     frame = levels.table().rename_axis("level")
     if analysis.leave_out:
         centres = analysis.centres()
